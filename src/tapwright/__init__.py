@@ -1,0 +1,1 @@
+"""Phone automation that checks its work."""
