@@ -1,0 +1,172 @@
+"""What is on a screen, in the same terms for every platform."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Self
+
+Role = Literal[
+    "button", "link", "field", "switch", "checkbox", "radio", "select", "slider", "tab", "option",
+    "text", "heading", "image", "canvas", "row", "list", "dialog", "alert", "keyboard",
+]  # fmt: skip
+TOGGLES = frozenset({"switch", "checkbox", "radio"})
+CONTROLS = TOGGLES | {"button", "link", "field", "select", "slider", "tab", "option"}
+
+Direction = Literal["up", "down", "left", "right"]
+
+Flag = Literal[
+    "tappable",  # reacts to a touch, itself or as part of a control
+    "disabled",
+    "checked",
+    "selected",
+    "focused",
+    "expanded",
+    "password",  # its value is a row of bullets, one for each character
+    "invalid",  # the app marks it as wrong: a rejected field, an error message
+    "submits",  # touching it, or filling it in, is known to send a form
+    "row",  # one of a list's rows or cards
+    "borrowed",  # its label is that of a child or a neighbour
+    "clipped",  # part of it is scrolled out of view
+    "more_up",  # a list that can be scrolled this way
+    "more_down",
+    "more_left",
+    "more_right",
+]
+
+
+class Bounds(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def width(self) -> int:
+        return self.right - self.left
+
+    @property
+    def height(self) -> int:
+        return self.bottom - self.top
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return (self.left + self.right) // 2, (self.top + self.bottom) // 2
+
+    def contains(self, x: int, y: int) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def level_with(self, other: "Bounds") -> bool:
+        """Whether the two stand side by side on one line."""
+        return self.top <= other.centre[1] < self.bottom or other.top <= self.centre[1] < other.bottom
+
+
+@dataclass(slots=True)
+class Element:
+    ref: int  # its place in the scene's elements
+    role: Role
+    label: str
+    bounds: Bounds  # the part that is on screen
+    point: tuple[int, int]  # where a touch reaches this element and no other
+    parent: int | None = None
+    flags: frozenset[Flag] = frozenset()
+    value: str | None = None  # a field's text, a select's choice
+    hint: str = ""
+    aliases: tuple[str, ...] = ()  # other names that it answers to
+    id: str = ""
+    options: tuple[str, ...] = ()
+    offset: int | None = None  # how far down a list is scrolled, where the device says
+    serial: int = 0  # grows with the time at which it first showed this text; 0 where unknown
+    handle: str = ""  # the driver's own way back to it
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.label, self.hint, *self.aliases)))
+
+    @property
+    def shown(self) -> str:
+        """What a person reads there."""
+        return self.label if self.value is None else self.value
+
+    @property
+    def content(self) -> tuple[str, str, str | None, frozenset[Flag]]:
+        """What it says and the state that it is in, whatever its place or focus."""
+        return self.role, self.label, self.value, self.flags & _STATES
+
+    def __str__(self) -> str:
+        return f'{self.role} "{self.label}"' if self.label else self.role
+
+
+_STATES: frozenset[Flag] = frozenset({"disabled", "checked", "selected", "expanded", "invalid"})
+_FIELDS = tuple(field.name for field in fields(Element))
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One look at the screen: only what a person could see, in reading order, parents first."""
+
+    platform: str
+    app: str  # a package, a bundle id or a site's host
+    size: tuple[int, int]
+    elements: tuple[Element, ...]
+    location: str = ""  # where in the app, if the device says: a URL, an activity
+    serial: int = 0  # whatever existed at this look, in view or not, has a serial no higher
+    loading: bool = False  # the screen is still being built, so it proves no absence
+
+    def ancestors(self, element: Element) -> Iterator[Element]:
+        """From its parent outward."""
+        while element.parent is not None:
+            element = self.elements[element.parent]
+            yield element
+
+    def inside(self, element: Element) -> Iterator[Element]:
+        """Its descendants, which follow it directly."""
+        for ref in range(element.ref + 1, len(self.elements)):
+            other = self.elements[ref]
+            if other.parent is None or other.parent < element.ref:
+                return
+            yield other
+
+    def rows_of(self, element: Element) -> list[Element]:
+        """The rows and cards that it is or sits in, innermost first."""
+        return [each for each in (element, *self.ancestors(element)) if "row" in each.flags]
+
+    def list_of(self, element: Element) -> Element | None:
+        return next((each for each in self.ancestors(element) if each.role == "list"), None)
+
+    @property
+    def readable(self) -> bool:
+        return not self.loading and any(each.label or each.value for each in self.elements)
+
+    @cached_property
+    def content(self) -> tuple[Any, ...]:
+        """Equal for two scenes that say the same."""
+        return self.app, self.location, *(each.content for each in self.elements)
+
+    @cached_property
+    def layout(self) -> tuple[Any, ...]:
+        """Equal for two scenes that say the same in the same places."""
+        return self.content, *((each.bounds, each.offset) for each in self.elements)
+
+    def to_dict(self) -> dict[str, Any]:
+        data = {field.name: getattr(self, field.name) for field in fields(self)}
+        data["elements"] = [
+            {name: value for name in _FIELDS if (value := getattr(each, name)) not in (None, (), "")}
+            | {"label": each.label, "value": each.value, "flags": sorted(each.flags)}
+            for each in self.elements
+        ]
+        return data
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        shapes = {
+            "bounds": Bounds._make,
+            "point": tuple,
+            "flags": frozenset,
+            "aliases": tuple,
+            "options": tuple,
+        }
+        elements = (
+            Element(**each | {name: shape(each[name]) for name, shape in shapes.items() if name in each})  # type: ignore[operator]
+            for each in data["elements"]
+        )
+        return cls(**data | {"size": tuple(data["size"]), "elements": tuple(elements)})

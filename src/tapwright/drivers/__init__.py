@@ -1,0 +1,1 @@
+"""The Driver port, its registry, and the drivers that come with Tapwright."""
