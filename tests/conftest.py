@@ -1,0 +1,68 @@
+"""What every test gets: a private home, no model credentials, and the testbeds."""
+
+import os
+import re
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from testbeds import Unavailable
+from testbeds.django_admin import DjangoAdmin
+from testbeds.supplies import program
+
+IN_CI = bool(os.environ.get("CI"))
+
+# The developer's own settings, and whatever could lead a test to a real model.
+OUTSIDE_SETTING = re.compile(
+    r"TAPWRIGHT_(?!CHROMIUM$).*"
+    r"|(ANTHROPIC|AZURE_OPENAI|GEMINI|GOOGLE|OLLAMA|OPENAI|OPENROUTER)_.*"
+    r"|.*_(API_KEY|BASE_URL)"
+)
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    """A service that cannot be had skips the test on a developer's machine, and fails it in CI."""
+    try:
+        return (yield)
+    except Unavailable as reason:
+        if IN_CI:
+            raise
+        pytest.skip(str(reason))
+
+
+pytest_runtest_setup = pytest_runtest_call  # the same for fixtures
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    for name in filter(OUTSIDE_SETTING.fullmatch, list(os.environ)):
+        monkeypatch.delenv(name)
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("TAPWRIGHT_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    name = os.environ.get("TAPWRIGHT_CHROMIUM") or "chromium"
+    return program(name, "Install it (apt install chromium), or set TAPWRIGHT_CHROMIUM to its path.")
+
+
+@pytest.fixture
+def chat():
+    from testbeds.chat import Chat  # slixmpp is slow to import, and most tests do not need it
+
+    with Chat() as running:
+        yield running
+
+
+@pytest.fixture
+def admin():
+    with DjangoAdmin() as running:
+        yield running
