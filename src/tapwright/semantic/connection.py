@@ -118,8 +118,8 @@ def _text(response: ModelResponse) -> str:
 
 def _messages(prompt: Prompt, corrections: Sequence[Correction]) -> list[ModelMessage]:
     text = _encodable(prompt.text)
-    content = [text, BinaryContent(prompt.image, media_type="image/jpeg")] if prompt.image else text
-    messages: list[ModelMessage] = [ModelRequest([UserPromptPart(content)])]
+    images = [BinaryContent(prompt.image, media_type="image/jpeg")] if prompt.image else []
+    messages: list[ModelMessage] = [ModelRequest([UserPromptPart([text, *images] if images else text)])]
     for said, answered in corrections:
         messages.append(ModelResponse([TextPart(_encodable(said))]))
         messages.append(ModelRequest([UserPromptPart(_encodable(answered))]))
