@@ -49,11 +49,19 @@ class Bounds(NamedTuple):
         return self.bottom - self.top
 
     @property
+    def area(self) -> int:
+        return max(self.width, 0) * max(self.height, 0)
+
+    @property
     def centre(self) -> tuple[int, int]:
         return (self.left + self.right) // 2, (self.top + self.bottom) // 2
 
     def contains(self, x: int, y: int) -> bool:
         return self.left <= x < self.right and self.top <= y < self.bottom
+
+    def overlap(self, other: "Bounds") -> "Bounds":
+        """What the two share. It has no area if they are apart."""
+        return Bounds(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
     def level_with(self, other: "Bounds") -> bool:
         """Whether the two stand side by side on one line."""
