@@ -1,0 +1,1 @@
+"""The apps on the practice phone."""
