@@ -1,0 +1,86 @@
+// The tree as it is drawn, through shadow roots and slots, and what is remembered of each element.
+
+const closedRoots = new WeakMap();
+const slots = new WeakMap(); // assignedSlot is null under a closed root
+
+addEventListener("tapwright-courier", ({ relatedTarget: courier }) => {
+  courier.addEventListener("tapwright-arrived", () => {
+    const root = courier.getRootNode();
+    closedRoots.set(root.host, root);
+  });
+});
+
+const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
+const parentOf = (node) => slots.get(node) ?? node.parentElement ?? node.parentNode?.host ?? null;
+
+function eachChild(element, visit) {
+  const tag = element.localName;
+  const assigned = tag === "slot" ? element.assignedNodes() : null;
+  if (assigned?.length) {
+    for (const node of assigned) {
+      slots.set(node, element);
+      visit(node);
+    }
+  } else if (tag === "details" && !element.open) {
+    const summary = element.querySelector(":scope > summary");
+    if (summary) visit(summary);
+  } else {
+    const root = shadowOf(element);
+    if (root) watch(root);
+    for (let node = (root ?? element).firstChild; node; node = node.nextSibling) visit(node);
+  }
+}
+
+function isWithin(node, ancestor) {
+  while (node && node !== ancestor) node = parentOf(node);
+  return Boolean(node);
+}
+
+function focusedElement() {
+  let element = document.activeElement;
+  while (element && shadowOf(element)?.activeElement) element = shadowOf(element).activeElement;
+  return element;
+}
+
+/** Whether the page has a touch handler on it. Only informer.js can tell. */
+function reacts(element) {
+  return !element.dispatchEvent(new Event("tapwright-reacts", { cancelable: true, composed: true }));
+}
+
+const records = new WeakMap();
+const handles = new Map();
+const DOCUMENT = Math.random().toString(36).slice(2, 10); // so that no handle fits another document
+let reads = 0;
+let lastSerial = 0;
+let lastHandle = 0;
+
+function beginRead(floor) {
+  reads++;
+  lastSerial = Math.max(lastSerial, floor, Date.now() * 1000);
+  if (reads % 100 === 0) for (const [handle, ref] of handles) if (!ref.deref()) handles.delete(handle);
+}
+
+function recordOf(element) {
+  let record = records.get(element);
+  if (!record) records.set(element, (record = { serial: 0, text: "", read: -1, handle: "", control: false }));
+  return record;
+}
+
+/** Note that it is rendered, with this text of its own. */
+function stamp(element, text) {
+  const record = recordOf(element);
+  if (record.text !== text || record.read < reads - 1) record.serial = ++lastSerial;
+  record.text = text;
+  record.read = reads;
+}
+
+function handleOf(element) {
+  const record = recordOf(element);
+  if (!record.handle) handles.set((record.handle = `${DOCUMENT}.${++lastHandle}`), new WeakRef(element));
+  return record.handle;
+}
+
+function elementOf(handle) {
+  const element = handles.get(handle)?.deref();
+  return element?.isConnected ? element : null;
+}

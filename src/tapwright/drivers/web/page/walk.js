@@ -1,0 +1,158 @@
+// The first half of a read: one pass over the document, which stamps all that is rendered and drafts a
+// node for what lies in view. Whether something covers it is left to the second half, in read.js.
+
+const LEAVES = new Set([...FIELDS, "img", "video", "audio", "progress", "meter", "iframe", "frame", "canvas"]);
+const MARKUP = new Set("b i em strong u s code kbd mark sub sup small abbr cite q del ins font bdi".split(" "));
+const COLLECTIONS = new Set("html body main form nav ul ol table tbody".split(" "));
+
+// What the read under way has gathered besides its tree.
+let found = null;
+
+const draft = (element, more) => ({ element, flags: [], children: [], boxes: [], ...more });
+
+/** Adds to `pieces` what the element contributes: nodes, and scraps of text that `assemble` joins up. */
+function walk(element, outer, pieces) {
+  const tag = element.localName;
+  if (tag === "br") return void pieces.push(BREAK);
+  const rect = element.getBoundingClientRect();
+  const { clip } = view;
+  const away = rect.bottom <= clip[1] || rect.top >= clip[3] || rect.right <= clip[0] || rect.left >= clip[2];
+  const empty = !rect.width || !rect.height;
+  if (away && !empty && !outer.sentence && tag !== "body") return passBy(element, outer, pieces);
+
+  const style = getComputedStyle(element);
+  if (style.display === "none") return;
+  const boxless = style.display === "contents";
+  const inline = boxless || style.display === "inline";
+  if (away && !empty && !inline && tag !== "body") return passBy(element, { ...outer, sentence: false }, pieces);
+  const role = roleOf(element);
+  if (Number(style.opacity) < 0.02 && !isOverlaidInput(element, role)) return;
+  if (style.pointerEvents === "none" && !outer.control) found.solids.push(makeSolid(element));
+
+  const inner = enter(element, style, boxOf(rect), outer, role);
+  const node = draft(element, { role, box: boxOf(rect), clip: inner.own, shown: inner.shown });
+  const held = [];
+  let text = FIELDS.has(tag) ? element.value : "";
+  if (!LEAVES.has(tag) && role !== "field" && style.contentVisibility !== "hidden") {
+    text = walkChildren(element, inner, held);
+  }
+  if (inner.shown) stamp(element, text);
+  node.control = recordOf(element).control = inner.shown && inner.control === element;
+
+  const plain = !node.control && !role && !LEAVES.has(tag) && tag !== "label";
+  if (inline && plain && !isErrorMessage(element)) return void pieces.push(...held);
+  node.children = assemble(held, inner);
+  if (inline && node.control) node.phrase = held.filter((piece) => piece.source || piece === BREAK);
+  node.boxes = (inline ? [...element.getClientRects()].map(boxOf) : [node.box])
+    .map((box) => overlap(box, inner.own))
+    .filter(isRoomy);
+  classify(node, style, inner);
+  // What is pinned to the screen does not scroll with the list that it was written in.
+  (inner.pinned && !outer.control ? found.pinned : pieces).push(node);
+}
+
+/** Out of view, it only needs stamping. A descendant may still be placed in view. */
+function passBy(element, outer, pieces) {
+  const tag = element.localName;
+  let text = FIELDS.has(tag) ? element.value : "";
+  if (!LEAVES.has(tag)) {
+    eachChild(element, (node) => {
+      const type = node.nodeType;
+      if (type === Node.TEXT_NODE) text += node.data;
+      else if (type === Node.ELEMENT_NODE) walk(node, outer, pieces);
+    });
+  }
+  if (!element.checkVisibility(VISIBLE)) return;
+  stamp(element, text);
+  if (tag === "iframe") found.frames.push(draft(element, { clip: [0, 0, 0, 0] }));
+}
+
+function walkChildren(element, inner, held) {
+  const children = [];
+  let text = "";
+  eachChild(element, (node) => {
+    if (node.nodeType === Node.TEXT_NODE) text += node.data;
+    children.push(node);
+  });
+  // Of a sentence that is partly in view, the whole is read.
+  if (text.trim()) inner.sentence = true;
+  for (const node of children) {
+    if (node.nodeType === Node.ELEMENT_NODE) walk(node, inner, held);
+    else if (node.nodeType === Node.TEXT_NODE && inner.legible) {
+      held.push({ text: node.data, source: node, element, ...inner.scrap });
+    }
+  }
+  return text;
+}
+
+/** A native input made transparent over a styled stand-in is still what takes the touch. */
+function isOverlaidInput(element, role) {
+  return FIELDS.has(element.localName) && (role !== "field" || element.matches("[type*=date], [autocomplete*=code]"));
+}
+
+/** What an element hands down to its children. */
+function enter(element, style, box, outer, role) {
+  const tag = element.localName;
+  const { position, display, cursor } = style;
+  const pinned = position === "fixed" && element.offsetParent === null;
+  const own = pinned || element.matches(":modal, :popover-open") ? view.clip : position === "absolute" ? outer.placed : outer.clip;
+  let clip = own;
+  if (style.overflow !== "visible" && display !== "inline" && display !== "contents" && !found.isViewport(element)) {
+    const [x, y] = [style.overflowX !== "visible", style.overflowY !== "visible"];
+    clip = overlap(own, box.map((edge, i) => ((i % 2 ? y : x) ? edge : own[i])));
+  }
+  const shown = style.visibility === "visible";
+  const pointer = cursor === "pointer";
+  const touchable = () => (pointer && !outer.pointer && !outer.control) || reacts(element);
+  const eligible = shown && !COLLECTIONS.has(tag) && outer.control?.localName !== "button" && role !== "dialog";
+  const control = CONTROLS.has(role) || (eligible && !element.control && !outer.labelling && touchable());
+  const holder = display === "contents" ? outer.scrap.holder : element;
+  const inline = display === "inline" || display === "contents";
+  return {
+    own,
+    clip,
+    placed: position !== "static" || style.transform !== "none" ? clip : outer.placed,
+    pinned,
+    shown,
+    pointer,
+    legible: shown && style.fontSize !== "0px" && (alphaOf(style.color) > 0 || style.backgroundClip === "text"),
+    // A container that only listens for what is inside it does not make its content part of a control.
+    control: control ? element : outer.control,
+    labelling: outer.labelling || (tag === "label" && Boolean(element.control)),
+    sentence: inline && outer.sentence,
+    scrap: { holder, clip, bare: !inline || (outer.scrap.bare && (MARKUP.has(tag) || display === "contents")) },
+  };
+}
+
+function classify(node, style, inner) {
+  const { element } = node;
+  const scroll = !LEAVES.has(element.localName) && !found.isViewport(element) && scrollOf(element, style);
+  if (node.control && !CONTROLS.has(node.role) && (scroll || isDelegate(node, inner))) {
+    node.control = recordOf(element).control = false;
+  }
+  if (scroll && !node.control) {
+    const list = node.role ? draft(element, { ...node, flags: [] }) : node;
+    describeList(list, scroll);
+    if (list !== node) node.children = [list];
+  }
+  if (FIELDS.has(element.localName)) found.fields.set(element, node);
+  if (isTrue(element, "aria-invalid")) found.errors.push(...referred(element, "aria-errormessage"));
+  if (["iframe", "frame"].includes(element.localName) && node.shown) found.frames.push(node);
+}
+
+/** It listens on behalf of what it holds: touching the container itself means nothing. */
+function isDelegate({ children, box }, { pointer }) {
+  const [width, height] = [view.clip[2] - view.clip[0], view.clip[3] - view.clip[1]];
+  const vast = (box[2] - box[0]) * (box[3] - box[1]) > 0.5 * width * height;
+  const things = leavesOf(children);
+  if (things.length && things.every((each) => each.control)) return true;
+  if (pointer) return vast && things.length > 3;
+  if (vast || things.some((each) => ["field", "list", "dialog"].includes(each.role))) return true;
+  const kinds = Map.groupBy(children.filter((each) => !each.words), (each) => kindOf(each.element));
+  return [...kinds].some(([kind, same]) => same.length > 2 || COLLECTIONS.has(kind.split(".")[0]));
+}
+
+/** The outermost nodes beneath that are something in themselves. */
+function leavesOf(nodes) {
+  return nodes.flatMap((node) => (node.words || node.control || node.role ? node : leavesOf(node.children)));
+}

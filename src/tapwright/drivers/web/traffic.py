@@ -1,0 +1,133 @@
+"""Which of a page's requests the last action started, and what became of them."""
+
+import re
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+from tapwright.drivers.port import Request
+from tapwright.drivers.web.addresses import host_of, origin_of
+
+_ANALYTICS = re.compile(
+    r"analytics|telemetry|beacon|doubleclick|sentry|\b(collect|track|tracking|metrics|pixel|rum|stats)\b"
+)
+_LONG_POLL = re.compile(r"(\b|_|long)poll(ing)?\b")
+_HEARTBEAT = re.compile(r'\W*(\d|p[io]ng|\w+"\s*:\s*"(p[io]ng|heartbeat))?\W*', re.IGNORECASE)
+_SIDE_PURPOSES = frozenset({"purpose", "sec-purpose", "next-router-prefetch"})
+_NEW_TAB = "new tab"
+
+
+class Traffic:
+    """Written on the loop's thread. `requests` is a snapshot, which any thread may read."""
+
+    def __init__(self) -> None:
+        self.requests: tuple[Request, ...] = ()
+        self._listed: dict[str, Request] = {}  # by DevTools' request id
+        self._foreign: set[str] = set()  # those of them that go to another site
+        self._loaded: set[str] = set()  # the documents that the action loaded
+        self._open: dict[str, tuple[Request, str]] = {}  # all that is unanswered, with its frame
+        self._caused: set[str] = set()  # those of them that some action started
+        self._polls: set[tuple[str, str]] = set()
+        self._sockets: dict[str, str] = {}
+
+    def begin(self) -> None:
+        """An action starts. What is waiting already is a long poll, unless it is an earlier action's send."""
+        self._caused = (self._caused | self._listed.keys()) & self._open.keys()
+        self._polls = {
+            (request.method, request.url)
+            for key, (request, _) in self._open.items()
+            if request.method == "GET" or key not in self._caused
+        }
+        self._listed, self._foreign, self._loaded, self.requests = {}, set(), set(), ()
+
+    def tab_opened(self) -> None:
+        """A new tab's first request is over before a session can be attached to see it."""
+        self._settle(_NEW_TAB, state="answered")
+        self._publish()
+
+    def hear(self, method: str, params: dict[str, Any], page: str, top_frame: str) -> bool:
+        """Take in an event of the page at that URL. Returns whether `requests` changed."""
+        key = params.get("requestId", "")
+        match method:
+            case "Network.requestWillBeSent" if params.get("type") in ("Document", "XHR", "Fetch"):
+                self._sent(key, params, page, top_frame)
+            case "Network.responseReceived":
+                self._settle(key, state="answered", status=params["response"]["status"])
+            case "Network.loadingFailed":
+                self._failed(key, cancelled=params.get("canceled", False))
+            case "Network.webSocketCreated":
+                self._sockets[key] = _bare(params["url"])
+            case "Network.webSocketFrameSent" if not _HEARTBEAT.fullmatch(
+                params["response"]["payloadData"][:40]
+            ):
+                # A socket from before we connected has no known URL. No protocol says what answers a frame.
+                url = self._sockets.get(key) or origin_of(page).replace("http", "ws", 1)
+                self._listed[f"{key} {len(self._listed)}"] = Request("SEND", url, "answered")
+            case "Page.windowOpen" if host_of(params["url"]):
+                self._listed[_NEW_TAB] = Request("GET", _bare(params["url"]), "pending")
+            case "Page.frameNavigated":
+                self._abandon(params["frame"]["id"], but=params["frame"]["loaderId"])
+            case "Page.frameDetached" if params.get("reason") == "remove":
+                self._abandon(params["frameId"])
+            case _:
+                return False
+        return self._publish()
+
+    def _sent(self, key: str, params: dict[str, Any], page: str, top_frame: str) -> None:
+        sent = params["request"]
+        if "redirectResponse" in params or not host_of(sent["url"]):
+            return  # a redirect is still the request that began it
+        request, frame = Request(sent["method"], _bare(sent["url"]), "pending"), params.get("frameId", "")
+        if params["type"] == "Document":
+            self._loaded.add(params["loaderId"])
+            if frame == top_frame or request.method != "GET" or params.get("hasUserGesture"):
+                self._listed[key] = request
+            return
+        self._open[key] = request, frame
+        if params["loaderId"] in self._loaded or (request.method, request.url) in self._polls:
+            return
+        if not _is_background(sent, page):
+            self._listed[key] = request
+            if _site(request.url) != _site(page):
+                self._foreign.add(key)
+
+    def _settle(self, key: str, **outcome: Any) -> None:
+        self._open.pop(key, None)
+        if key in self._listed and self._listed[key].state == "pending":
+            self._listed[key] = replace(self._listed[key], **outcome)
+
+    def _failed(self, key: str, *, cancelled: bool) -> None:
+        request = self._listed.get(key)
+        # A read that is called off has not failed. A send has, unless the page left it behind.
+        if request and request.state == "pending" and cancelled and (request.method == "GET" or self._loaded):
+            del self._listed[key]
+        self._settle(key, state="failed")
+
+    def _abandon(self, frame: str, but: str = "") -> None:
+        """Nothing more is heard of the requests of a document that is gone."""
+        for key in [key for key, (_, owner) in self._open.items() if owner == frame and key != but]:
+            del self._open[key]
+            self._listed.pop(key, None)
+
+    def _publish(self) -> bool:
+        # Beside a request to the site itself, one to another site is not what the action was for.
+        own = tuple(request for key, request in self._listed.items() if key not in self._foreign)
+        before, self.requests = self.requests, own or tuple(self._listed.values())
+        return self.requests != before
+
+
+def _is_background(sent: dict[str, Any], page: str) -> bool:
+    headers = {name.lower(): value for name, value in sent["headers"].items()}
+    url = sent["url"].lower()
+    if origin_of(url) != origin_of(page) and _ANALYTICS.search(_bare(url)):
+        return True
+    listens = "text/event-stream" in headers.get("accept", "") or _LONG_POLL.search(url)
+    return sent["method"] == "GET" and bool(listens or _SIDE_PURPOSES & headers.keys())
+
+
+def _bare(url: str) -> str:
+    return origin_of(url) + urlsplit(url).path
+
+
+def _site(url: str) -> list[str]:
+    return (urlsplit(url).hostname or "").split(".")[-2:]
