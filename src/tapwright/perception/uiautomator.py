@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 
@@ -44,7 +45,7 @@ _RETAKE = "Take it again with: adb shell uiautomator dump"
 class UiautomatorProvider:
     def perceive(self, raw: bytes) -> Scene:
         root = _parse(raw)
-        windows = [each for each in root if _shown(each) and each.get("display-id", "0") == "0"]
+        windows = [w for w in root if _shown(w) and _bounds(w).area and w.get("display-id", "0") == "0"]
         if not windows:
             raise DeviceError("the screen dump holds no window", "Wake and unlock the phone.")
         width = max(_number(root, "width"), *(_bounds(each).right for each in windows))
@@ -52,22 +53,23 @@ class UiautomatorProvider:
         screen = Bounds(0, 0, width, height)
 
         windows = [each for each in windows if not _is_bar(each, screen)] or windows
-        keyboards = [each for each in windows if _is_keyboard(each)]
-        # A dump lists windows in no order, but a smaller one can only be seen if it is on top.
-        stack = sorted((each for each in windows if each not in keyboards), key=lambda w: -_bounds(w).area)
+        keyboards = {each: keys for each in windows if (keys := _keys(each))}
+        stack = sorted((each for each in windows if each not in keyboards), key=_height_in_stack)
+        if not stack:
+            raise DeviceError("the screen dump holds only the keyboard", _RETAKE)
         dialog = next((each for each in reversed(stack) if _is_dialog(each, stack)), None)
-        stack = stack[0 if dialog is None else stack.index(dialog) :] + keyboards
+        stack = stack[0 if dialog is None else stack.index(dialog) :]
 
         roots = []
-        for place, window in enumerate(stack):
-            box = _bounds(window).overlap(screen)
-            if window in keyboards:
-                roots.append(Node(_keys(window), "keyboard"))
-            elif node := _node(window, box):
-                covers = [_keys(each) if each in keyboards else _bounds(each) for each in stack[place + 1 :]]
-                _uncover(node, covers)
+        for place, window in enumerate(stack, 1):
+            _blame_fields(window)
+            if node := _node(window, _bounds(window).overlap(screen)):
+                covers = [*map(_bounds, stack[place:]), *keyboards.values()]
+                if covers:
+                    _uncover(node, covers)
                 _aim(node, [], covers)
-                roots.append(Node(box, "dialog", children=[node]) if window is dialog else node)
+                roots.append(Node(node.bounds, "dialog", children=[node]) if window is dialog else node)
+        roots += (Node(keys, "keyboard") for keys in keyboards.values())
         return Scene("android", stack[0].get("package", ""), (width, height), flatten(roots))
 
 
@@ -92,18 +94,18 @@ def _is_bar(window: Tag, screen: Bounds) -> bool:
     return window.get("package") == _SYSTEM_UI and _bounds(window).area * 10 < screen.area
 
 
-def _is_keyboard(window: Tag) -> bool:
-    return _input_area(window) is not None
+def _keys(window: Tag) -> Bounds | None:
+    """The part of a keyboard's window that takes touches, for the window may span the screen."""
+    area = window.find(".//*[@resource-id='android:id/inputArea']")
+    if area is None:
+        return None
+    keys = [_bounds(each) for each in window.iterfind(".//*[@clickable='true']") if _shown(each)]
+    return _hull(keys or [_bounds(area)])._replace(bottom=_bounds(window).bottom)
 
 
-def _input_area(window: Tag) -> Tag | None:
-    return window.find(".//*[@resource-id='android:id/inputArea']")
-
-
-def _keys(window: Tag) -> Bounds:
-    """A keyboard's window may span the screen, though its keys do not."""
-    area = _input_area(window)
-    return _bounds(window if area is None else area)
+def _height_in_stack(window: Tag) -> tuple[int, bool]:
+    """A dump lists windows in no order, but a smaller one can only be seen if it is on top."""
+    return -_bounds(window).area, window.find(".//*[@focused='true']") is not None
 
 
 def _is_dialog(window: Tag, stack: list[Tag]) -> bool:
@@ -136,6 +138,8 @@ def _node(tag: Tag, clip: Bounds) -> Node | None:
         node.flags.add("invalid")
     inner = box if node.role == "list" else clip
     node.children = [child for each in tag if (child := _node(each, inner))]
+    if node.role == "button" and not (node.text or node.description or node.children or node.flags):
+        return None  # Compose states a control's role by an empty child that takes no touch
     if node.role == "list":
         _as_list(node, widget, scrolls=tag.get("scrollable") == "true")
     elif node.role == "field" or "password" in node.flags:
@@ -143,14 +147,18 @@ def _node(tag: Tag, clip: Bounds) -> Node | None:
     elif node.role in ("select", "slider"):
         node.value = node.text or next((each.text for each in _walk(node) if each.text), "")
         node.text, node.children = "", []
-    elif node.role == "button" and not (node.text or node.description or node.children or node.flags):
-        return None  # Compose states a control's role by an empty child that takes no touch
-    _blame_field(node)
+    elif node.role == "switch" and node.text in ("ON", "OFF"):
+        node.text = ""  # its state, not its name
     return node
 
 
+@lru_cache(maxsize=512)
+def _widget_role(widget: str) -> Role | None:
+    return next((role for endings, role in _ROLES.items() if widget.endswith(endings)), None)
+
+
 def _role(tag: Tag, widget: str) -> Role | None:
-    role = next((role for endings, role in _ROLES.items() if widget.endswith(endings)), None)
+    role = _widget_role(widget)
     if role not in CONTROLS and tag.get("scrollable") == "true":
         return "list"
     if role in (None, "image") and tag.get("checkable") == "true":
@@ -167,12 +175,16 @@ def _as_field(node: Node, tag: Tag) -> None:
     node.value = "•" * len(text) if "password" in node.flags else text
 
 
-def _blame_field(node: Node) -> None:
-    """Material shows a field's error as a text beside it, in a layout that holds just the two."""
-    if any(each.id.endswith("/textinput_error") for child in node.children[1:] for each in _walk(child)):
-        fields = [each for each in _walk(node) if each.role == "field"]
-        if len(fields) == 1:
-            fields[0].flags.add("invalid")
+def _blame_fields(window: Tag) -> None:
+    """Material shows a field's error as a text beside it, in a layout that holds no other field."""
+    for message in window.iterfind(".//*[@resource-id][@text]"):
+        if message.get("text") and message.get("resource-id", "").endswith("/textinput_error"):
+            around = (
+                [each for each in layout.iter() if _widget_role(each.get("class", "")) == "field"]
+                for layout in message.iterancestors()
+            )
+            if len(fields := next(filter(None, around), [])) == 1:
+                fields[0].set("content-invalid", "true")
 
 
 def _as_list(node: Node, widget: str, *, scrolls: bool) -> None:
@@ -209,13 +221,9 @@ def _is_cut(row: Node, holder: Node, sideways: bool) -> bool:
 
 def _uncover(node: Node, covers: list[Bounds]) -> None:
     """Drop what other windows hide, and trim what they hide in part."""
-    if not covers:
-        return
     node.children = [child for child in node.children if _free(child.bounds, covers)]
     for child in node.children:
-        parts = _free(child.bounds, covers)
-        left, top, right, bottom = zip(*parts, strict=True)
-        seen = Bounds(min(left), min(top), max(right), max(bottom))
+        seen = _hull(_free(child.bounds, covers))
         if seen != child.bounds:
             child.bounds = seen
             child.flags.add("clipped")
@@ -237,9 +245,14 @@ def _aim(node: Node, controls: list[Bounds], covers: list[Bounds]) -> None:
 
 def _free(box: Bounds, obstacles: list[Bounds]) -> list[Bounds]:
     """Rectangles that make up what the obstacles leave of a box."""
-    parts = [box]
+    parts, (left, top, right, bottom) = [box], box
     for obstacle in obstacles:
-        if box.overlap(obstacle).area:
+        if (
+            obstacle.top < bottom
+            and top < obstacle.bottom
+            and obstacle.left < right
+            and left < obstacle.right
+        ):
             parts = [rest for part in parts for rest in _without(part, obstacle)]
     return parts
 
@@ -257,6 +270,11 @@ def _without(box: Bounds, obstacle: Bounds) -> list[Bounds]:
     return [each for each in around if each.area]
 
 
+def _hull(boxes: list[Bounds]) -> Bounds:
+    left, top, right, bottom = zip(*boxes, strict=True)
+    return Bounds(min(left), min(top), max(right), max(bottom))
+
+
 def _walk(node: Node) -> Iterator[Node]:
     yield node
     for child in node.children:
@@ -264,7 +282,7 @@ def _walk(node: Node) -> Iterator[Node]:
 
 
 def _shown(tag: Tag) -> bool:
-    return "false" not in (tag.get("visible-to-user"), tag.get("displayed")) and _bounds(tag).area > 0
+    return "false" not in (tag.get("visible-to-user"), tag.get("displayed"))
 
 
 def _bounds(tag: Tag) -> Bounds:

@@ -1,6 +1,7 @@
 """Views as pixels. Shapes and words are drawn once as masks, so a screenshot is mostly pasting."""
 
 import io
+import unicodedata
 import zlib
 from functools import cache, lru_cache
 
@@ -57,6 +58,10 @@ def _draw(image: Image.Image, view: View, clip: Bounds) -> None:
         )
     lines = view.lines or ((view.text or view.hint,) if view.text or view.hint else ())
     inner, ink = _inset(box, view.padding), GREY if view.hint and not view.text else view.ink
+    if view.password and view.text:
+        lines = ()
+        for place in range(min(len(view.text), _LONGEST)):
+            _shape(image, at(inner.left + 14 * place, box.centre[1] - 4, 8, 8), 4, ink, clip)
     for place, line in enumerate(lines):
         mask = _words(line[:_LONGEST].replace("\n", " "), view.size, view.bold)
         left = inner.left + int(max(0, inner.width - mask.width) * view.align)
@@ -124,9 +129,11 @@ def _icon(name: str, size: int) -> Image.Image:
 
 @lru_cache(maxsize=1024)
 def _words(text: str, size: int, bold: bool) -> Image.Image:
+    # Pillow's own font is little more than ASCII, and a letter reads better bare than as a box.
+    text = "".join(each for each in unicodedata.normalize("NFD", text) if not unicodedata.combining(each))
     font = _font(size * 2)  # at its own size this font is spaced unevenly
     mask = Image.new("L", (int(font.getlength(text)) + 4, size * 3))
-    ImageDraw.Draw(mask).text((1, size * 1.5), text, 255, font, "lm", stroke_width=0.6 if bold else 0.15)
+    ImageDraw.Draw(mask).text((1, size * 1.5), text, 255, font, "lm", stroke_width=0.45 if bold else 0.15)
     return mask.reduce(2)
 
 

@@ -97,7 +97,8 @@ class App:
 
     def request(self, method: str, path: str, status: int | None) -> None:
         url = f"https://{self.name.lower()}.example/{path}"
-        self.state.requests.append({"method": method, "url": url, "status": status})
+        request = {"method": method, "url": url, "status": status, "revision": self.state.revision}
+        self.state.requests = [*self.state.requests[-19:], request]
 
     def post(self, path: str) -> bool:
         """Whether the server took it. If it refused, the page says so; if it hangs, nothing does."""
@@ -109,13 +110,13 @@ class App:
 
     def stall(self, seconds: float, call: Call) -> None:
         """Put off a call until a slow request is answered."""
-        self.request("GET", f"sync/{self.state.revision}", None)
-        self.later(seconds, self.call(self.answer, self.state.requests[-1]["url"]))
+        self.request("GET", "sync", None)
+        self.later(seconds, self.call(self.answer, self.state.revision))
         self.later(seconds, call)
 
-    def answer(self, url: str) -> None:
+    def answer(self, revision: int) -> None:
         for request in self.state.requests:
-            if request["url"] == url:
+            if request["revision"] == revision and request["method"] == "GET":
                 request["status"] = 200
 
 
