@@ -19,7 +19,7 @@ class DomProvider:
                 platform="web",
                 app=raw["app"],
                 size=(width, height),
-                elements=flatten([_node(each) for each in raw["nodes"]]),
+                elements=flatten([_node({"bounds": (0, 0, width, height), "children": raw["nodes"]})]),
                 location=raw["url"],
                 serial=raw["serial"],
                 loading=raw["loading"],

@@ -108,10 +108,10 @@ class Browser:
         self.forget_dialog(None)  # the keeper tells of tabs only once that dialog has closed
 
     async def _adopt(self, page: playwright.Page) -> None:
-        tab = Tab(page, self.signals, self.traffic)
+        tab = Tab(page, self.signals, self.traffic, self._emulation)
         page.on("close", lambda _: self._drop(tab))
         with suppress(playwright.Error):  # it closed at once
-            await tab.start(self._emulation)
+            await tab.start()
             if opener := await page.opener():
                 self.traffic.tab_opened()
                 for each in self.tabs:

@@ -8,6 +8,8 @@ from typing import Any
 
 from tapwright.core.errors import SetupError
 
+Commands = list[tuple[str, dict[str, Any]]]
+
 SCREEN = (412, 915)
 
 _NAMES = (
@@ -24,6 +26,7 @@ _NAMES = (
 _FEATURES_OFF = (
     "AutofillServerCommunication",
     "BackForwardCache",  # a page restored from it would show old text under old serials
+    "DeferRendererTasksAfterInput",  # it holds each read after a touch back by a frame
     "HttpsUpgrades",
     "HttpsFirstBalancedModeAutoEnable",
     "MediaRouter",
@@ -101,7 +104,7 @@ def command(program: str, data: Path) -> list[str]:
     return [program, *flags, "about:blank"]
 
 
-def emulation(product: str) -> list[tuple[str, dict[str, Any]]]:
+def emulation(product: str) -> Commands:
     """The commands that make a tab a phone for as long as their session lasts."""
     version = re.sub(r"\D*(\d+).*", r"\1", product)
     width, height = SCREEN

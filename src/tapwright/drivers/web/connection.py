@@ -27,6 +27,7 @@ _LET_GO_S = 5
 class Connection:
     def __init__(self, address: str, folder: Path) -> None:
         self.started = False
+        self._open = False
         self._address = address
         self._profile = None if "://" in address else Profile(folder / (address or "default"))
         self._held = AsyncExitStack()
@@ -40,6 +41,7 @@ class Connection:
                 "Close any tab of it that is hung or shows a dialog, and try again.",
             ) from error
         self.reader, self.hands, self.sites = Reader(self.browser), Hands(self.browser), Sites(self.browser)
+        self._open = True
 
     async def guard(self, work: Awaitable[T], timeout: float, *, acting: bool) -> T:
         if acting:
@@ -59,7 +61,9 @@ class Connection:
     async def close(self, *, keep: bool) -> None:
         last = False
         with suppress(Error, TimeoutError):
-            if self._profile and not keep and hasattr(self, "reader"):
+            if self._profile and not keep and not self._open:
+                self._profile.abandon()
+            elif self._profile and not keep:
                 last = (await asyncio.wait_for(self.browser.send("Keeper.end"), _LET_GO_S))["last"]
         with suppress(Error, TimeoutError):
             await asyncio.wait_for(self._held.aclose(), _LET_GO_S)

@@ -1,10 +1,11 @@
 """The Driver port for Chromium. Each call blocks while its work runs on the driver's own event loop."""
 
 from collections.abc import Coroutine, Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from tapwright.core.errors import NotDelivered, Unsupported, nearest
+from tapwright.core.errors import DeviceError, NotDelivered, Unsupported, nearest
 from tapwright.core.loop import LoopThread
 from tapwright.core.scene import Direction, Element, Scene
 from tapwright.drivers.port import Driver, Key, Request
@@ -13,7 +14,7 @@ from tapwright.drivers.web import addresses
 T = TypeVar("T")
 
 _CALL_S = 10
-_OPEN_S = 30
+_LOAD_S = 20
 
 
 class WebDriver(Driver):
@@ -28,7 +29,7 @@ class WebDriver(Driver):
         try:
             self._loop.run(self._web.open())
         except BaseException:
-            self.close(keep=not self._web.started)
+            self.close(keep=False)
             raise
         self.started = self._web.started
 
@@ -52,13 +53,13 @@ class WebDriver(Driver):
         return addresses.host_of(addresses.site_url(app))
 
     def open(self, app: str, *, restart: bool, clear: bool, permissions: Sequence[str]) -> str:
-        return self._run(self._web.sites.open(app, restart, clear, permissions), _OPEN_S)
+        return self._run(self._web.sites.open(app, restart, clear, permissions), longer=_LOAD_S)
 
     def stop(self, app: str) -> None:
         self._run(self._web.sites.stop(app))
 
     def tap(self, element: Element, *, count: int = 1, hold: float = 0) -> None:
-        self._run(self._web.hands.tap(element, count, hold), _CALL_S + hold * count)
+        self._run(self._web.hands.tap(element, count, hold), longer=hold * count)
 
     def type(self, element: Element, text: str) -> None:
         self._run(self._web.hands.type(element, text))
@@ -88,8 +89,11 @@ class WebDriver(Driver):
             finally:
                 self._loop.close()
 
-    def _run(self, work: Coroutine[Any, Any, T], timeout: float = _CALL_S, *, acting: bool = True) -> T:
+    def _run(self, work: Coroutine[Any, Any, T], longer: float = 0, *, acting: bool = True) -> T:
         if self._closed:
             work.close()
             raise NotDelivered("the connection to the browser is closed", "Connect again.")
-        return self._loop.run(self._web.guard(work, timeout, acting=acting))
+        try:
+            return self._loop.run(self._web.guard(work, _CALL_S + longer, acting=acting))
+        except CancelledError as error:  # another thread closed us
+            raise DeviceError("the connection to the browser closed", "Connect again.") from error

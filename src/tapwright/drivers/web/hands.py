@@ -20,6 +20,7 @@ T = TypeVar("T")
 
 _AIM_S = 3
 _LANDING_S = 0.5
+_LONG_PRESS_S = 0.5
 _SWIPE_STEPS = 8
 _SLIDER_STEPS = 1000
 _HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -113,6 +114,8 @@ class Hands:
     async def _tap(self, target: _Target, point: tuple[int, int], count: int, hold: float) -> None:
         tab = target.tab
         longest = (_LANDING_S + hold) * count
+        if hold >= _LONG_PRESS_S:
+            await tab.call(target.frame, "expectLongPress", round((hold + _AIM_S) * 1000))
         landing = asyncio.create_task(_quietly(tab.call(target.frame, "landing", count, longest * 1000)))
         try:
             await asyncio.sleep(0)  # the page listens before the finger comes down

@@ -36,6 +36,8 @@ async def keep(profile: Profile, program: str) -> None:
     pump.add_done_callback(lambda _: relay.ending.set())
     try:
         await relay.start()
+        downloads = {"behavior": "allow", "downloadPath": str(profile.downloads)}
+        await pipe.call("Browser.setDownloadBehavior", downloads)
         await _restore_cookies(pipe, profile.cookies_file)
         await _lend(relay, profile)
         async with asyncio.timeout(_CLOSE_S):

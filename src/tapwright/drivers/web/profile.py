@@ -36,9 +36,11 @@ class Profile:
         self.data = folder / "chromium"
         self.endpoint_file = folder / "endpoint.json"
         self.cookies_file = folder / "session-cookies.json"
+        self.downloads = folder / "downloads"
         self.log = folder / "browser.log"
         # The keeper holds this all its life. It, and not a file's presence, says that a browser runs.
         self.alive = FileLock(folder / "keeper.lock", mode=0o600)
+        self._keeper: subprocess.Popen[bytes] | None = None
 
     def reach(self, program: str | None) -> tuple[Endpoint, bool] | None:
         """The running browser, or else a new one, and whether it is new. None if that needs a program."""
@@ -51,6 +53,11 @@ class Profile:
             raise SetupError(
                 "the profile's browser is stuck starting or closing", f"See {self.log}."
             ) from error
+
+    def abandon(self) -> None:
+        """End a browser that we launched and could not connect to."""
+        if self._keeper:
+            self._keeper.terminate()
 
     def await_end(self) -> None:
         with suppress(Timeout), self.alive.acquire(_END_S, poll_interval=0.01):
@@ -70,7 +77,7 @@ class Profile:
     def _launch(self, program: str) -> Endpoint:
         self.endpoint_file.unlink(missing_ok=True)
         with open(self.log, "wb", opener=_private) as log:
-            keeper = subprocess.Popen(
+            self._keeper = keeper = subprocess.Popen(
                 [sys.executable, "-P", "-m", f"{__package__}.keeper", str(self.folder.absolute()), program],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
@@ -84,7 +91,7 @@ class Profile:
             select.select([ready], [], [], _START_S)
         with suppress(FileNotFoundError):
             return self._endpoint()
-        keeper.terminate()
+        self.abandon()
         last_words = self.log.read_text(errors="replace").strip().rpartition("\n")[2][:300]
         raise SetupError(
             f"{program} did not start: {last_words or 'it said nothing'}",

@@ -32,12 +32,20 @@ class Reader:
         self._browser = browser
         self._signals = browser.signals
         self._serial = 0
+        self._last: tuple[str | None, Scene | None] = None, None
         self._camera = asyncio.Lock()
 
     async def observe(self) -> Scene:
-        raw = await self._look()
-        self._serial = max(self._serial, raw["serial"])
-        return DomProvider().perceive(raw | {"app": host_of(raw["url"]), "serial": self._serial})
+        seen = await self._look()
+        if isinstance(seen, Scene):
+            return seen
+        self._serial = max(self._serial, seen["serial"])
+        scene = DomProvider().perceive(seen | {"app": host_of(seen["url"]), "serial": self._serial})
+        # A page can vouch that it has not changed, though not that its frames have not.
+        self._last = (
+            (seen.get("edition"), scene) if not (seen.get("frames") or scene.loading) else (None, None)
+        )
+        return scene
 
     async def screenshot(self) -> bytes:
         """A capture that a navigation overtakes fails or never returns, so it is taken again."""
@@ -61,7 +69,7 @@ class Reader:
             raise DeviceError("the page has crashed", "Open it again with restart.")
         return tab
 
-    async def _look(self) -> Raw:
+    async def _look(self) -> Raw | Scene:
         clock = asyncio.get_running_loop().time
         deadline = clock() + _PATIENCE_S
         while True:
@@ -77,20 +85,26 @@ class Reader:
                     return raw
             await self._signals.until(self._signals.changed.is_set, _RETRY_S)
 
-    async def _try(self, tab: Tab, *, late: bool) -> Raw | None:
-        """None if the document went away under the read."""
+    async def _try(self, tab: Tab, *, late: bool) -> Raw | Scene | None:
+        """The last scene if that still stands. None if the document went away under the read."""
+        edition, scene = self._last
         try:
-            read = self._read(tab, tab.frame, None)
+            read = self._read(tab, tab.frame, None, edition)
             raw = await self._signals.unless(lambda: self._blocked() or tab.leaving or tab.crashed, read)
+            # Any client that leaves a browser without a keeper takes the emulation with it.
+            if raw and abs(raw["size"][0] - SCREEN[0]) > 1 and not late and await tab.emulate():
+                return None
         except (Error, Gone):
             if late and not tab.leaving:
                 raise
             return None
-        return None if tab.leaving else raw | ({} if host_of(raw["url"]) else {"url": tab.url})
+        if tab.leaving:
+            return None
+        return scene if not raw else raw | ({} if host_of(raw["url"]) else {"url": tab.url})
 
-    async def _read(self, tab: Tab, frame: str, placed: Raw | None) -> Raw:
-        raw: Raw = await tab.call(frame, "read", placed, self._serial)
-        if raw["frames"]:
+    async def _read(self, tab: Tab, frame: str, placed: Raw | None, known: str | None = None) -> Raw:
+        raw: Raw = await tab.call(frame, "read", placed, self._serial, known) or {}
+        if raw.get("frames"):
             holes = {node["handle"]: node for node in _every(raw["nodes"]) if node.pop("frame", False)}
             await asyncio.gather(
                 *(self._set_in(tab, frame, placed, raw, holes.get(each[0]), *each) for each in raw["frames"])

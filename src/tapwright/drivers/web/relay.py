@@ -43,7 +43,7 @@ class Relay:
         self._owners: dict[str, _Client] = {}  # by session
         self._tabs: set[str] = set()  # our own session on each
         self._dialogs: dict[str, Message] = {}  # by those sessions
-        self._emulation: list[tuple[str, Message]] = []
+        self._emulation: chromium.Commands = []
         self._end_when_alone = False
 
     async def start(self) -> None:

@@ -48,6 +48,7 @@ class Sites:
         if tab.failed or not _shows(tab.url, app):
             with suppress(Interrupted):
                 await browser.signals.unless(lambda: browser.dialog, self._go(tab, url))
+            tab.opened = host_of(url), host_of(tab.url)
         return host_of(tab.url)
 
     async def stop(self, app: str) -> None:
@@ -78,8 +79,10 @@ class Sites:
             raise Unsupported("there is no earlier page to go back to", "Open the page that you want.")
 
     def _tabs_of(self, url: str) -> list[Tab]:
-        """The most recent first."""
-        return [tab for tab in reversed(self._browser.tabs) if host_of(tab.url) == host_of(url)]
+        """The most recent first, then any that are still where this site redirected them."""
+        host, recent = host_of(url), self._browser.tabs[::-1]
+        own = [tab for tab in recent if host_of(tab.url) == host]
+        return own + [tab for tab in recent if tab not in own and tab.opened == (host, host_of(tab.url))]
 
     async def _blank_tab(self) -> Tab:
         blank = [tab for tab in self._browser.tabs if tab.url in ("about:blank", "chrome://new-tab-page/")]

@@ -8,6 +8,7 @@ from typing import Any
 
 from playwright.async_api import Error, Frame, Page
 
+from tapwright.drivers.web.chromium import Commands
 from tapwright.drivers.web.session import Gone, Session
 from tapwright.drivers.web.signals import Signals
 from tapwright.drivers.web.traffic import Traffic
@@ -22,28 +23,35 @@ _NEWS = frozenset({
 
 
 class Tab:
-    def __init__(self, page: Page, signals: Signals, traffic: Traffic) -> None:
+    def __init__(self, page: Page, signals: Signals, traffic: Traffic, emulation: Commands) -> None:
         self.page = page
         self.url = page.url  # on an error page, the one that could not be reached
         self.frame = ""  # the top frame's id
+        self.opened = "", ""  # the host that it was last sent to, and the one that it landed on
         self.arrivals = 0  # how often its URL was set
         self.failed = False  # it shows the browser's error page
         self.crashed = False
         self.parsing = False
         self._leaving_until = 0.0
         self._popup_until = 0.0
+        self._emulation = emulation
         self._signals = signals
         self._traffic = traffic
         self._remote: dict[Frame, Session] = {}
         self._frames: dict[str, str] = {}  # by the handle of their <iframe>
 
-    async def start(self, emulation: list[tuple[str, dict[str, Any]]]) -> None:
+    async def start(self) -> None:
         self.session = Session(await self.page.context.new_cdp_session(self.page), self._hear)
         self.send = self.session.send
-        tree, *_ = await asyncio.gather(
-            self.send("Page.getFrameTree"), self.session.start(), *(self.send(*each) for each in emulation)
-        )
+        tree, *_ = await asyncio.gather(self.send("Page.getFrameTree"), self.session.start(), self.emulate())
         self._arrive(tree["frameTree"]["frame"])
+
+    async def emulate(self) -> bool:
+        """Make it a phone, unless a keeper does. Returns whether there was anything to do."""
+        if self._emulation:
+            afresh = [("Emulation.clearDeviceMetricsOverride", {}), *self._emulation]
+            await asyncio.gather(*(self.send(*each) for each in afresh))
+        return bool(self._emulation)
 
     @property
     def leaving(self) -> bool:

@@ -2,6 +2,7 @@
 
 const GONE = { missed: "it is no longer on the page" };
 const LANDING_MS = 80; // how long after the finger lifts its click may still come
+const LONG_PRESS_MS = 400;
 const FRAME_MS = 100; // a page that is not drawn runs no animation frames
 
 const refused = (cause, hint = "") => ({ refused: cause, hint });
@@ -11,10 +12,10 @@ function isReachable(element, point) {
   if (belongsTo(hitAt(x, y), element)) return true;
   if (recordOf(element).control) return false;
   // Plain words are touched wherever they show, even if the touch goes to what is behind or over them.
-  const solid = makeSolid(element);
+  const undo = makeSolid(element);
   const hit = hitAt(x, y);
   const seen = !isWithin(hit, element) ? !coverAt(element, x, y) : belongsTo(hit, element);
-  solid.cancel();
+  undo();
   return seen;
 }
 
@@ -40,11 +41,24 @@ function landing(count, timeout) {
   const over = new AbortController();
   const options = { capture: true, passive: true, signal: over.signal };
   return new Promise((resolve) => {
-    const soon = (delay) => setTimeout(resolve, delay);
-    addEventListener(count > 1 ? "dblclick" : "click", () => soon(0), options);
-    addEventListener("touchend", () => soon(LANDING_MS), options);
-    soon(timeout);
+    addEventListener(count > 1 ? "dblclick" : "click", () => resolve(), options);
+    addEventListener("touchend", () => setTimeout(resolve, LANDING_MS), options);
+    setTimeout(resolve, timeout);
   }).finally(() => over.abort());
+}
+
+/** Injected touches make no long-press gesture, so do as a phone does: a contextmenu event, and no click. */
+function expectLongPress(timeout) {
+  const options = { capture: true, passive: false, once: true, signal: AbortSignal.timeout(timeout) };
+  const press = (event) => {
+    const [target] = event.composedPath();
+    const { clientX, clientY } = event.touches[0];
+    const init = { bubbles: true, cancelable: true, composed: true, pointerType: "touch", clientX, clientY };
+    setTimeout(() => target.dispatchEvent(new PointerEvent("contextmenu", init)), LONG_PRESS_MS);
+  };
+  addEventListener("touchstart", press, options);
+  addEventListener("touchend", (event) => event.preventDefault(), options);
+  return nextFrame(); // by which the browser knows that someone listens
 }
 
 function nextFrame() {
@@ -62,18 +76,22 @@ function announce(element) {
 }
 
 function objectionTo(field, text) {
-  if (roleOf(field) !== "field") return refused("that is not a text field", "Tap it, or name the field itself.");
+  if (roleOf(field) !== "field")
+    return refused("that is not a text field", "Tap it, or name the field itself.");
   if (field.matches(":disabled")) return { missed: "it is disabled" };
   if (field.readOnly) return refused("the field is read-only", "Tap it, and pick from what opens.");
   if (field.maxLength >= 0 && text.length > field.maxLength) {
     return refused(`the field holds at most ${field.maxLength} characters`);
   }
   if (field.localName !== "input") return null;
-  if (/[\r\n]/.test(text)) return refused("the field holds a single line", "Type the text, then press enter.");
+  if (/[\r\n]/.test(text))
+    return refused("the field holds a single line", "Type the text, then press enter.");
   const format = FORMATS[field.type] ?? (field.type === "number" && "a number, such as 12.5");
   if (!format) return null;
   const trial = Object.assign(document.createElement("input"), { type: field.type, value: text });
-  return trial.value.toLowerCase() === text.toLowerCase() ? null : refused(`the field takes ${format}`, `Write it as ${format}.`);
+  return trial.value.toLowerCase() === text.toLowerCase()
+    ? null
+    : refused(`the field takes ${format}`, `Write it as ${format}.`);
 }
 
 /** Focuses a field and selects its text, for the keyboard to replace. A picker is set here and now. */
@@ -104,15 +122,21 @@ function choose(handle, choice) {
     option.selected = true;
     return announce(element);
   }
-  if (roleOf(element) !== "slider") return refused("that is not a list or a slider", "Tap it, then tap the choice.");
+  if (roleOf(element) !== "slider")
+    return refused("that is not a list or a slider", "Tap it, then tap the choice.");
   const native = element.localName === "input";
   const limit = (name, usual) => Number(attribute(element, native ? name : `aria-value${name}`) || usual);
   const [least, most, wanted] = [limit("min", 0), limit("max", 100), choice.trim() ? Number(choice) : NaN];
-  if (!(wanted >= least && wanted <= most)) return refused(`the slider takes a number from ${least} to ${most}`);
+  if (!(wanted >= least && wanted <= most))
+    return refused(`the slider takes a number from ${least} to ${most}`);
   element.focus({ preventScroll: true });
-  if (!native) return focusedElement() === element ? { keyboard: true } : refused("the slider takes no keys", "Swipe it.");
+  if (!native)
+    return focusedElement() === element
+      ? { keyboard: true }
+      : refused("the slider takes no keys", "Swipe it.");
   const trial = Object.assign(element.cloneNode(), { value: wanted });
-  if (trial.valueAsNumber !== wanted) return refused(`the slider has no stop at ${wanted}`, `The nearest is ${trial.value}.`);
+  if (trial.valueAsNumber !== wanted)
+    return refused(`the slider has no stop at ${wanted}`, `The nearest is ${trial.value}.`);
   element.value = wanted;
   return announce(element);
 }
@@ -150,5 +174,6 @@ function scrollPage(x, y) {
 const lastUsed = () => max(lastRead, performance.timeOrigin);
 
 globalThis.tapwright = {
-  read, aim, uncovered, landing, nextFrame, beginTyping, choose, sliderValue, scrollList, elementOf, lastUsed,
-}; // prettier-ignore
+  read, aim, uncovered, landing, expectLongPress, beginTyping, choose, sliderValue, scrollList,
+  elementOf, lastUsed,
+};

@@ -7,7 +7,8 @@
 
   // Taken now, before the page can replace them. DevTools lends getEventListeners to this script.
   const listenersOf = getEventListeners;
-  const { apply } = Reflect;
+  const { apply, ownKeys } = Reflect;
+  const { startsWith } = String.prototype;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   const { preventDefault, composedPath } = Event.prototype;
   const { appendChild, removeChild } = Node.prototype;
@@ -15,16 +16,35 @@
   const { attachShadow, matches } = Element.prototype;
   const Signal = FocusEvent;
 
-  const TOUCHES = ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup", "touchend"];
-  // Svelte and Solid keep a delegated handler on the element. React sets onclick and Vue adds a listener.
+  const TOUCHES = [
+    "click",
+    "dblclick",
+    "contextmenu",
+    "mousedown",
+    "mouseup",
+    "pointerdown",
+    "pointerup",
+    "touchend",
+  ];
+  // Vue adds listeners. Svelte, Solid and React listen at the root, and keep handlers on the element.
   const PROPERTIES = ["__click", "$$click"];
+  const PROPS = ["onClick", "onDoubleClick", "onMouseDown", "onPointerDown", "onPointerUp", "onTouchEnd"];
 
   function reacts(element) {
     const listeners = listenersOf(element);
     if (listeners.animationiteration && listeners.dragexit) return false; // React's root listens to everything
     for (let i = 0; i < TOUCHES.length; i++) if (listeners[TOUCHES[i]]) return !delegates(element);
     for (let i = 0; i < PROPERTIES.length; i++) if (element[PROPERTIES[i]]) return true;
-    return isDelegatedTo(element);
+    return hasReactHandler(element) || isDelegatedTo(element);
+  }
+
+  function hasReactHandler(element) {
+    const keys = ownKeys(element);
+    for (let i = 0; i < keys.length; i++) {
+      if (typeof keys[i] !== "string" || !apply(startsWith, keys[i], ["__reactProps$"])) continue;
+      for (let j = 0; j < PROPS.length; j++) if (element[keys[i]][PROPS[j]]) return true;
+    }
+    return false;
   }
 
   const jQueryClicks = (node) => (window.jQuery ?? window.$)?._data?.(node, "events")?.click;
@@ -54,6 +74,8 @@
   }
   const listen = (root) => apply(addEventListener, root, ["tapwright-reacts", answer, true]);
   listen(window);
+  // document.open() erases every listener.
+  new MutationObserver(() => listen(window)).observe(document, { childList: true });
 
   // No event may carry a closed root, so the reader is handed a node that is then put inside one.
   Element.prototype.attachShadow = new Proxy(attachShadow, {

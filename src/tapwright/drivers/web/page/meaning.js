@@ -5,39 +5,47 @@ const ARIA_ROLES = new Map(Object.entries({
   checkbox: "checkbox", menuitemcheckbox: "checkbox", switch: "switch", radio: "radio", menuitemradio: "radio",
   option: "option", treeitem: "option", dialog: "dialog", alertdialog: "dialog", alert: "alert",
   heading: "heading", img: "image",
-})); // prettier-ignore
+}));
 const TAG_ROLES = new Map(Object.entries({
   button: "button", summary: "button", select: "select", textarea: "field", dialog: "dialog",
   img: "image", svg: "image", video: "image", progress: "image", meter: "image", canvas: "canvas",
   h1: "heading", h2: "heading", h3: "heading", h4: "heading", h5: "heading", h6: "heading",
-})); // prettier-ignore
+}));
 const INPUT_ROLES = {
   checkbox: "checkbox", radio: "radio", range: "slider",
   button: "button", submit: "button", reset: "button", image: "button", file: "button",
-}; // prettier-ignore
+};
 const FORMATS = {
   date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www",
   color: "#rrggbb",
-}; // prettier-ignore
+};
 const TOGGLES = new Set(["checkbox", "radio", "switch"]);
 const CONTROLS = new Set([...TOGGLES, "button", "link", "field", "select", "slider", "tab", "option"]);
 const FIELDS = new Set(["input", "textarea", "select"]);
 const UNSPOKEN = new Set(["script", "style", "template", "noscript", "select", "textarea"]);
 const ROWS = "tr, li, article, [role=row], [role=listitem], [role=article], .card";
-const STATE_CLASS = /\d|^(is|has)-|active|selected|current|focus|hover|open|checked|unread|^(odd|even|first|last)$/;
+const STATE_CLASS =
+  /\d|^(is|has)-|active|selected|current|focus|hover|open|checked|unread|^(odd|even|first|last)$/;
+const GENERATED_ID = /[0-9a-f]{8}-[0-9a-f]{4}|[:«_]r_?[0-9a-z]+[:»_]$/; // differs from one visit to the next
 const ERROR_WORDS = /\b(errors?|errorlist|errornote|invalid|alert danger)\b/;
 const NOT_ERROR_WORDS = /\b(no errors?|error boundary)\b/;
 const FILLER = new Set(
-  `icon icons ico btn button fa fas far fab fw bi mdi glyphicon material outlined outline solid regular lucide svg
-   img image png ui js css sm md lg xl xs primary secondary default small large wrapper container inner flex inline
-   block items center justify cursor pointer rounded full text bg relative absolute mui root`.split(/\s+/),
+  `icon icons ico btn button fa fas far fab fw bi mdi glyphicon material outlined outline solid regular lucide
+   svg img image png ui js css sm md lg xl xs primary secondary default small large wrapper container inner
+   flex inline block items center justify cursor pointer rounded full text bg relative absolute`.split(/\s+/),
 );
 
 const attribute = (element, name) => element.getAttribute(name) ?? "";
 const isTrue = (element, name) => element.getAttribute(name) === "true";
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
-const tidy = (text) => text.replace(/[\p{Co}\u200b\u00ad]/gu, "").replace(/\s+/g, " ").trim();
-const wordsIn = (name) => (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
+const tidy = (text) =>
+  text
+    .replace(/[\p{Co}\u200b\u00ad]/gu, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .toWellFormed();
+const wordsIn = (name) =>
+  (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 const isEditor = (element) => element.isContentEditable && !element.parentElement?.isContentEditable;
 
 function roleOf(element) {
@@ -103,17 +111,22 @@ function markupClues(element) {
 
 function fileClues(element) {
   const { backgroundImage, content } = getComputedStyle(element);
-  const sources = [attribute(element, "src"), backgroundImage, content].filter((each) => !each.includes("data:"));
+  const sources = [attribute(element, "src"), backgroundImage, content].filter(
+    (each) => !each.includes("data:"),
+  );
   return sources.map((source) => /([\w-]+)\.(svg|png|gif|jpe?g|webp)\b/.exec(source)?.[1] ?? "");
 }
 
 function idOf(element) {
   const name = FIELDS.has(element.localName) ? attribute(element, "name") : "";
-  return attribute(element, "id") || attribute(element, "data-testid") || name;
+  const id = attribute(element, "id");
+  return (GENERATED_ID.test(id) ? "" : id) || attribute(element, "data-testid") || name;
 }
 
 function kindOf(element) {
-  const stable = attribute(element, "class").split(/\s+/).find((name) => name && !STATE_CLASS.test(name));
+  const stable = attribute(element, "class")
+    .split(/\s+/)
+    .find((name) => name && !STATE_CLASS.test(name));
   return stable ? `${element.localName}.${stable}` : element.localName;
 }
 
@@ -122,5 +135,9 @@ function isErrorMessage(element) {
   const names = `${attribute(element, "class")} ${attribute(element, "id")}`;
   if (!/error|invalid|danger/i.test(names) || element === document.body) return false;
   const words = wordsIn(names.replace(/\S*:\S*/g, "")).join(" ");
-  return ERROR_WORDS.test(words) && !NOT_ERROR_WORDS.test(words) && !element.querySelector("input, select, textarea");
+  return (
+    ERROR_WORDS.test(words) &&
+    !NOT_ERROR_WORDS.test(words) &&
+    !element.querySelector("input, select, textarea")
+  );
 }

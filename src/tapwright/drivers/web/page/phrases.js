@@ -9,10 +9,12 @@ function assemble(pieces, { scrap: { holder } }) {
   const nodes = [];
   let run = [];
   const flush = () => {
-    nodes.push(...phrases(run, holder));
+    if (!run.length) return;
+    nodes.push(...phrases(run, holder, pieces.length > run.length));
     run = [];
   };
   for (const piece of pieces) {
+    if (piece.source && !run.length && !/\S/.test(piece.text)) continue;
     if (piece.source || piece === BREAK || piece.phrase?.length) {
       run.push(piece);
     } else {
@@ -25,15 +27,27 @@ function assemble(pieces, { scrap: { holder } }) {
 }
 
 /** A sentence is one text, with its links as children. Spans that merely stand side by side stay apart. */
-function phrases(run, holder) {
+function phrases(run, holder, among) {
   const links = run.filter((piece) => piece.phrase);
   const scraps = run.filter((piece) => piece.source && piece.text.trim());
   if (!scraps.length) return links;
-  if (links.length && !scraps.some((scrap) => hasWords(scrap.text))) return links;
+  const separators = scraps.every((scrap) => /^[\s/|·•›»>,]*$/.test(scrap.text));
+  if (separators && (links.length || among)) return links;
   if (PROSE.has(holder.localName) || scraps.some((scrap) => scrap.bare && hasWords(scrap.text))) {
-    const whole = textNode(run.flatMap((piece) => piece.phrase ?? piece), scraps);
-    const named = Map.groupBy(scraps.filter((scrap) => !scrap.bare && idOf(scrap.element)), (scrap) => scrap.element);
-    whole.children = [...links, ...[...named.values()].filter((part) => part.length < scraps.length).map((part) => textNode(part, part))];
+    const whole = textNode(
+      run.flatMap((piece) => piece.phrase ?? piece),
+      scraps,
+    );
+    const named = Map.groupBy(
+      scraps.filter((scrap) => !scrap.bare && idOf(scrap.element)),
+      (scrap) => scrap.element,
+    );
+    whole.children = [
+      ...links,
+      ...[...named.values()]
+        .filter((part) => part.length < scraps.length)
+        .map((part) => textNode(part, part)),
+    ];
     return [whole];
   }
   const parts = Map.groupBy(run, (piece) => (piece.source ? outermostSpan(piece.element, holder) : piece));
@@ -55,11 +69,11 @@ function outermostSpan(element, holder) {
 function textNode(all, scraps) {
   let element = scraps[0].holder;
   while (!scraps.every((scrap) => isWithin(scrap.holder, element))) element = parentOf(element);
-  const node = draft(element, { shown: true, words: true, clip: scraps[0].clip });
+  const node = draft(element, { role: "text", shown: true, words: true, clip: scraps[0].clip });
   node.text = tidy(all.map((piece) => piece.text).join(""));
   node.serial = max(...scraps.map((scrap) => recordOf(scrap.element).serial));
   for (const scrap of scraps) {
-    range.selectNodeContents(scrap.source);
+    range.selectNode(scrap.source);
     for (const rect of range.getClientRects()) {
       const line = boxOf(rect);
       const box = overlap(line, scrap.clip);

@@ -1,31 +1,36 @@
 // The second half of a read: keep the drafts that a person can see, and write them out in the
 // screen's coordinates, in the shape of perception/dom.py.
 
+const FRESH_MS = 200; // few changes go unheard, such as an edited style rule; none does for longer
+
 let lastRead = 0;
 
-function read(placed, floor) {
+/** `known` is the `edition` of the caller's last read. Gives null if that one still stands. */
+function read(placed, floor, known) {
+  if (known === `${DOCUMENT}.${reads}` && Date.now() - lastRead < FRESH_MS && isStill()) return null;
   setView(placed);
   beginRead(floor);
   watch(document);
-  lastRead = Date.now();
   const root = document.documentElement;
   const owner = root && overflowOwner();
   const isViewport = (element) => element === root || element === owner;
-  found = { solids: [], pinned: [], frames: [], errors: [], fields: new Map(), isViewport };
+  found = { solids: [], pinned: [], frames: [], lists: [], errors: [], fields: new Map(), isViewport };
   let drafts;
   try {
     drafts = root ? draftPage(root) : [];
     drafts.forEach(look);
   } finally {
-    for (const animation of found.solids) animation.cancel();
+    for (const undo of found.solids) undo();
   }
   const nodes = drafts.flatMap(settle).map(written);
   const frames = found.frames.map(({ element, clip }) => [handleOf(element), placeFrame(element, clip)]);
-  arm([...found.fields.keys()]);
+  arm([...found.fields.keys(), ...found.lists]);
   found = null;
+  lastRead = Date.now();
   const { width, height, scale } = visualViewport;
   const size = [round(width * scale), round(height * scale)];
-  return { nodes, frames, size, url: location.href, serial: lastSerial, loading: isLoading() };
+  const edition = `${DOCUMENT}.${reads}`;
+  return { nodes, frames, size, edition, url: location.href, serial: lastSerial, loading: isLoading() };
 }
 
 function isLoading() {
@@ -49,14 +54,14 @@ function draftPage(root) {
 
 /** Finds a point at which each thing shows. A container shows if something in it does. */
 function look(node) {
-  node.children.forEach(look);
+  const filled = node.children.filter(look).length > 0;
   const { element, role } = node;
-  const framed = found.frames.includes(node);
-  const bare = role === "list" && !node.children.length;
-  const named = role === "image" && accessibleName(element);
-  if (node.shown && (node.words || node.control || framed || bare || named || role === "canvas")) {
-    node.point = seenPoint(element, node.boxes);
+  const pictured =
+    role === "canvas" || (role === "image" && accessibleName(element)) || found.frames.includes(node);
+  if (node.shown && (node.words || node.control || pictured || (role === "list" && !filled))) {
+    node.point = role === "list" ? ownPoint(element, node.boxes) : seenPoint(element, node.boxes);
   }
+  return filled || node.point;
 }
 
 /** The nodes that a draft comes to: none, itself, or what it only wraps. */
@@ -80,12 +85,14 @@ function settle(node) {
   return settleContainer(node);
 }
 
-const textsIn = (node) => node.children.flatMap((each) => (each.words ? each : each.control ? [] : textsIn(each)));
+const textsIn = (node) =>
+  node.children.flatMap((each) => (each.words ? each : each.control ? [] : textsIn(each)));
 
 function settleContainer(node) {
   const { element, children } = node;
   const [only] = children.length === 1 ? children : [];
-  if (!node.role && element.matches(ROWS) && !only?.control && !only?.flags.includes("row")) node.flags.push("row");
+  if (!node.role && element.matches(ROWS) && !only?.control && !only?.flags.includes("row"))
+    node.flags.push("row");
   if (only && !node.role && !node.flags.length) {
     // A wrapper gives way, but it is the one that repeats, and may be the one with the id.
     only.kind = kindOf(element);
@@ -108,7 +115,7 @@ function settleLabel(node) {
   const others = (each) => (each.control || each.role === "alert" ? each : each.children.flatMap(others));
   const rest = node.children.flatMap(others);
   if (shows) return rest;
-  recordOf(node.element).control = true;
+  Object.assign(recordOf(node.element), { control: true, apart: true });
   return settleControl(Object.assign(node, { role, control: true, children: rest }), control);
 }
 
@@ -116,7 +123,7 @@ function settleControl(node, source) {
   const { element } = node;
   if (!CONTROLS.has(node.role)) node.role = undefined;
   describeControl(node, source);
-  if (!node.point || found.solids.length || !belongsTo(hitAt(...node.point), element)) {
+  if (!node.point || !belongsTo(hitAt(...node.point), element)) {
     const own = ownPoint(element, [...node.boxes, ...textsIn(node).flatMap((text) => text.boxes)]);
     if (!own && node.children.some((each) => each.control)) return node.children;
     // In plain view and yet out of reach: it ignores touches, or something transparent takes them.
@@ -137,7 +144,15 @@ function settleControl(node, source) {
   return [node, draft(element, { ...node, role: "alert", text: complaint, flags: ["invalid"], ...BUBBLE })];
 }
 
-const BUBBLE = { control: false, description: "", value: undefined, hint: "", options: undefined, id: "", children: [] };
+const BUBBLE = {
+  control: false,
+  description: "",
+  value: undefined,
+  hint: "",
+  options: undefined,
+  id: "",
+  children: [],
+};
 
 const isBackdrop = ({ box }) => box[2] - box[0] >= (view.clip[2] - view.clip[0]) * 0.9;
 
@@ -157,7 +172,9 @@ function written(node) {
   const children = node.children.map(written);
   const boxes = node.boxes.length ? node.boxes : node.children.map((child) => child.shownBox);
   const box = (node.shownBox = boxes.reduce(union, boxes[0] ?? node.box));
-  if (role !== "list" && !holds(node.clip, node.box)) flags.push("clipped");
+  // A row that is wider than its list is never whole from side to side, so only its height counts.
+  const whole = children.length && !node.words ? [box[0], node.box[1], box[2], node.box[3]] : node.box;
+  if (role !== "list" && !holds(node.clip, whole)) flags.push("clipped");
   return {
     bounds: [...toScreen(box[0], box[1]), ...toScreen(box[2], box[3])],
     point: node.point ? toScreen(...node.point) : undefined,
@@ -166,5 +183,5 @@ function written(node) {
     serial: node.serial ?? recordOf(element).serial,
     handle: handleOf(node.target ?? element),
     role, text, description, value, hint, options, offset, flags, frame, children,
-  }; // prettier-ignore
+  };
 }

@@ -2,7 +2,10 @@
 
 const VISIBLE = { opacityProperty: true, visibilityProperty: true };
 const PICTURES = new Set(["img", "video", "canvas", "iframe", "embed", "object"]);
-const SPOTS = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.12], [0.5, 0.88], [0.03, 0.06], [0.97, 0.94], [0.97, 0.06], [0.03, 0.94]]; // prettier-ignore
+const SPOTS = [
+  [0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.12], [0.5, 0.88],
+  [0.03, 0.06], [0.97, 0.94], [0.97, 0.06], [0.03, 0.94],
+];
 const FAINT = 0.1; // a colour with less alpha than this hides nothing
 
 const boxOf = (rect) => [rect.left, rect.top, rect.right, rect.bottom];
@@ -17,6 +20,7 @@ let view = null;
 
 /** `placed` is what the parent frame made with `placeFrame`, or null for the top frame. */
 function setView(placed) {
+  hits.clear();
   const { offsetLeft, offsetTop, width, height, scale } = visualViewport;
   view = placed ?? {
     x: -offsetLeft * scale,
@@ -44,10 +48,18 @@ function placeFrame(frame, clip) {
   };
 }
 
+const hits = new Map(); // the answers since the page last had a chance to change
+
 /** The innermost element that a touch there reaches. */
 function hitAt(x, y) {
+  const key = x * 65537 + y;
+  if (!hits.has(key)) hits.set(key, hitTest(x, y));
+  return hits.get(key);
+}
+
+function hitTest(x, y) {
   let hit = document.elementFromPoint(x, y);
-  for (let root; hit && (root = shadowOf(hit)); ) {
+  for (let root; hit && (root = shadowOf(hit));) {
     let inner = root.elementFromPoint(x, y);
     // Slotted text is reported as its host, not as the element that it is drawn in.
     if (inner === hit) inner = root.elementsFromPoint(x, y).find((each) => each.getRootNode() === root);
@@ -57,11 +69,11 @@ function hitAt(x, y) {
   return hit;
 }
 
-/** Whether a touch on `hit` goes to this element, and not to a control inside it. */
+/** Whether a touch on `hit` goes to this element, and not to a control inside it or a layer over it. */
 function belongsTo(hit, element) {
   for (let node = hit; node; node = parentOf(node)) {
     if (node === element || (node.localName === "label" && node.control === element)) return true;
-    if (records.get(node)?.control) return false;
+    if (records.get(node)?.apart) return false;
   }
   return false;
 }
@@ -79,7 +91,8 @@ function isPainted(style) {
 function hides(cover, element) {
   if (!cover.checkVisibility(VISIBLE)) return false;
   if (cover.matches(":modal")) return !isWithin(element, cover);
-  if (!isWithin(element, cover) && (PICTURES.has(cover.localName) || isPainted(getComputedStyle(cover)))) return true;
+  if (!isWithin(element, cover) && (PICTURES.has(cover.localName) || isPainted(getComputedStyle(cover))))
+    return true;
   return ["::before", "::after"].some((pseudo) => {
     const style = getComputedStyle(cover, pseudo);
     return style.content !== "none" && isPainted(style);
@@ -121,7 +134,12 @@ function ownPoint(element, boxes) {
   return null;
 }
 
-/** Hit-testing skips `pointer-events: none`. An animation overrides that without changing the DOM. */
+/** Hit-testing skips `pointer-events: none`, which an animation overrides unnoticed. Returns the undo. */
 function makeSolid(element) {
-  return element.animate({ pointerEvents: ["auto", "auto"] }, { duration: Infinity });
+  const animation = element.animate({ pointerEvents: ["auto", "auto"] }, { duration: Infinity });
+  hits.clear();
+  return () => {
+    animation.cancel();
+    hits.clear();
+  };
 }

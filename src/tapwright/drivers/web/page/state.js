@@ -10,7 +10,12 @@ function editedText(editor) {
   };
   const visit = (node) => {
     if (node.nodeType === Node.TEXT_NODE && node.data) {
-      if (fresh && /^\s*\n\s*$/.test(node.data) && getComputedStyle(node.parentElement).whiteSpace === "normal") return;
+      if (
+        fresh &&
+        /^\s*\n\s*$/.test(node.data) &&
+        getComputedStyle(node.parentElement).whiteSpace === "normal"
+      )
+        return;
       lines[lines.length - 1] += node.data;
       fresh = false;
     } else if (node.localName === "br") {
@@ -37,14 +42,17 @@ function describeControl(node, element) {
   const label = tidy([...(element.labels ?? [])].map((each) => textOf(each)).find(hasWords) ?? "");
   if (tag === "input" && role === "button") {
     const stock = { submit: "Submit", reset: "Reset", file: "Choose file" }[element.type] ?? "";
-    node.text = element.type === "file" ? label || stock : element.type === "image" ? "" : element.value || stock;
+    node.text =
+      element.type === "file" ? label || stock : element.type === "image" ? "" : tidy(element.value) || stock;
   } else if (tag !== "button" || TOGGLES.has(role)) {
     node.text = label;
   }
   if (role === "field") {
-    node.value = FIELDS.has(tag) ? element.value : editedText(element);
-    const hints = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) => attribute(element, name));
-    node.hint = FORMATS[element.type] ?? hints.find(Boolean);
+    node.value = (FIELDS.has(tag) ? element.value : editedText(element)).toWellFormed();
+    const hints = ["placeholder", "aria-placeholder", "data-placeholder"].map((name) =>
+      attribute(element, name),
+    );
+    node.hint = FORMATS[element.type] ?? tidy(hints.find(Boolean) ?? "");
     const masked = element.type === "password" || getComputedStyle(element).webkitTextSecurity !== "none";
     if (masked) node.value = "•".repeat([...node.value].length);
     if (masked) flags.push("password");

@@ -62,7 +62,10 @@ function beginRead(floor) {
 
 function recordOf(element) {
   let record = records.get(element);
-  if (!record) records.set(element, (record = { serial: 0, text: "", read: -1, handle: "", control: false }));
+  if (!record) {
+    record = { serial: 0, text: "", read: -1, handle: "", control: false, apart: false };
+    records.set(element, record); // `apart`: a touch on it is not one on what it lies in
+  }
   return record;
 }
 

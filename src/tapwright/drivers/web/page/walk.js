@@ -1,14 +1,27 @@
 // The first half of a read: one pass over the document, which stamps all that is rendered and drafts a
 // node for what lies in view. Whether something covers it is left to the second half, in read.js.
 
-const LEAVES = new Set([...FIELDS, "img", "video", "audio", "progress", "meter", "iframe", "frame", "canvas"]);
-const MARKUP = new Set("b i em strong u s code kbd mark sub sup small abbr cite q del ins font bdi".split(" "));
-const COLLECTIONS = new Set("html body main form nav ul ol table tbody".split(" "));
+const LEAVES = new Set([
+  ...FIELDS,
+  "img",
+  "video",
+  "audio",
+  "progress",
+  "meter",
+  "iframe",
+  "frame",
+  "canvas",
+]);
+const MARKUP = new Set(
+  "b i em strong u s code kbd mark sub sup small abbr cite q del ins font bdi".split(" "),
+);
+const LISTS = new Set(["ul", "ol", "table", "tbody"]);
+const COLLECTIONS = new Set([...LISTS, "html", "body", "main", "form", "nav"]);
 
 // What the read under way has gathered besides its tree.
 let found = null;
 
-const draft = (element, more) => ({ element, flags: [], children: [], boxes: [], ...more });
+const draft = (element, more) => Object.assign({ element, flags: [], children: [], boxes: [] }, more);
 
 /** Adds to `pieces` what the element contributes: nodes, and scraps of text that `assemble` joins up. */
 function walk(element, outer, pieces) {
@@ -24,29 +37,40 @@ function walk(element, outer, pieces) {
   if (style.display === "none") return;
   const boxless = style.display === "contents";
   const inline = boxless || style.display === "inline";
-  if (away && !empty && !inline && tag !== "body") return passBy(element, { ...outer, sentence: false }, pieces);
+  if (away && !empty && !inline && tag !== "body")
+    return passBy(element, { ...outer, sentence: false }, pieces);
   const role = roleOf(element);
   if (Number(style.opacity) < 0.02 && !isOverlaidInput(element, role)) return;
   if (style.pointerEvents === "none" && !outer.control) found.solids.push(makeSolid(element));
 
-  const inner = enter(element, style, boxOf(rect), outer, role);
-  const node = draft(element, { role, box: boxOf(rect), clip: inner.own, shown: inner.shown });
+  if (tag === "img" && outer.sentence && /^\P{L}*\p{Extended_Pictographic}/u.test(element.alt)) {
+    stamp(element, element.alt);
+    return void pieces.push({ text: element.alt, source: element, element, ...outer.scrap }); // an emoji
+  }
+
+  const box = boxOf(rect);
+  const inner = enter(element, style, box, outer, role);
+  const node = draft(element, { role, box, clip: inner.own, shown: inner.shown });
   const held = [];
   let text = FIELDS.has(tag) ? element.value : "";
   if (!LEAVES.has(tag) && role !== "field" && style.contentVisibility !== "hidden") {
-    text = walkChildren(element, inner, held);
+    text = walkChildren(element, style, inner, held);
   }
   if (inner.shown) stamp(element, text);
-  node.control = recordOf(element).control = inner.shown && inner.control === element;
+  node.control = inner.touchable;
 
   const plain = !node.control && !role && !LEAVES.has(tag) && tag !== "label";
-  if (inline && plain && !isErrorMessage(element)) return void pieces.push(...held);
+  if (inline && plain && !isErrorMessage(element)) {
+    Object.assign(recordOf(element), { control: false, apart: false });
+    return void pieces.push(...held);
+  }
   node.children = assemble(held, inner);
   if (inline && node.control) node.phrase = held.filter((piece) => piece.source || piece === BREAK);
   node.boxes = (inline ? [...element.getClientRects()].map(boxOf) : [node.box])
-    .map((box) => overlap(box, inner.own))
+    .map((each) => overlap(each, inner.own))
     .filter(isRoomy);
   classify(node, style, inner);
+  Object.assign(recordOf(element), { control: node.control, apart: node.control || inner.pinned });
   // What is pinned to the screen does not scroll with the list that it was written in.
   (inner.pinned && !outer.control ? found.pinned : pieces).push(node);
 }
@@ -67,7 +91,7 @@ function passBy(element, outer, pieces) {
   if (tag === "iframe") found.frames.push(draft(element, { clip: [0, 0, 0, 0] }));
 }
 
-function walkChildren(element, inner, held) {
+function walkChildren(element, style, inner, held) {
   const children = [];
   let text = "";
   eachChild(element, (node) => {
@@ -75,19 +99,24 @@ function walkChildren(element, inner, held) {
     children.push(node);
   });
   // Of a sentence that is partly in view, the whole is read.
-  if (text.trim()) inner.sentence = true;
+  const worded = /\S/.test(text);
+  inner.sentence ||= worded;
+  const legible = inner.shown && (!worded || alphaOf(style.color) > 0 || style.backgroundClip === "text");
+  const { holder, clip, bare } = inner.scrap;
   for (const node of children) {
     if (node.nodeType === Node.ELEMENT_NODE) walk(node, inner, held);
-    else if (node.nodeType === Node.TEXT_NODE && inner.legible) {
-      held.push({ text: node.data, source: node, element, ...inner.scrap });
-    }
+    else if (node.nodeType === Node.TEXT_NODE && legible)
+      held.push({ text: node.data, source: node, element, holder, clip, bare });
   }
   return text;
 }
 
 /** A native input made transparent over a styled stand-in is still what takes the touch. */
 function isOverlaidInput(element, role) {
-  return FIELDS.has(element.localName) && (role !== "field" || element.matches("[type*=date], [autocomplete*=code]"));
+  return (
+    FIELDS.has(element.localName) &&
+    (role !== "field" || element.matches("[type*=date], [autocomplete*=code]"))
+  );
 }
 
 /** What an element hands down to its children. */
@@ -95,48 +124,59 @@ function enter(element, style, box, outer, role) {
   const tag = element.localName;
   const { position, display, cursor } = style;
   const pinned = position === "fixed" && element.offsetParent === null;
-  const own = pinned || element.matches(":modal, :popover-open") ? view.clip : position === "absolute" ? outer.placed : outer.clip;
+  const inline = display === "inline" || display === "contents";
+  const own = pinned ? view.clip : position === "absolute" ? outer.placed : outer.clip;
+  const clips = !inline && style.overflow !== "visible" && !found.isViewport(element);
   let clip = own;
-  if (style.overflow !== "visible" && display !== "inline" && display !== "contents" && !found.isViewport(element)) {
+  if (clips) {
     const [x, y] = [style.overflowX !== "visible", style.overflowY !== "visible"];
-    clip = overlap(own, box.map((edge, i) => ((i % 2 ? y : x) ? edge : own[i])));
+    clip = overlap(
+      own,
+      box.map((edge, i) => ((i % 2 ? y : x) ? edge : own[i])),
+    );
   }
   const shown = style.visibility === "visible";
   const pointer = cursor === "pointer";
   const touchable = () => (pointer && !outer.pointer && !outer.control) || reacts(element);
-  const eligible = shown && !COLLECTIONS.has(tag) && outer.control?.localName !== "button" && role !== "dialog";
+  const eligible =
+    shown && !COLLECTIONS.has(tag) && outer.control?.localName !== "button" && role !== "dialog";
   const control = CONTROLS.has(role) || (eligible && !element.control && !outer.labelling && touchable());
   const holder = display === "contents" ? outer.scrap.holder : element;
-  const inline = display === "inline" || display === "contents";
   return {
     own,
     clip,
-    placed: position !== "static" || style.transform !== "none" ? clip : outer.placed,
+    clips,
+    placed: position === "static" ? outer.placed : clip, // the clip for what is placed absolutely in it
     pinned,
     shown,
-    pointer,
-    legible: shown && style.fontSize !== "0px" && (alphaOf(style.color) > 0 || style.backgroundClip === "text"),
-    // A container that only listens for what is inside it does not make its content part of a control.
-    control: control ? element : outer.control,
+    pointer: pointer && !LISTS.has(tag), // a list's pointer is meant for each of its items
+    touchable: shown && control,
+    control: CONTROLS.has(role) ? element : outer.control, // the nearest that is one by its markup
     labelling: outer.labelling || (tag === "label" && Boolean(element.control)),
     sentence: inline && outer.sentence,
-    scrap: { holder, clip, bare: !inline || (outer.scrap.bare && (MARKUP.has(tag) || display === "contents")) },
+    scrap: {
+      holder,
+      clip,
+      bare: !inline || (outer.scrap.bare && (MARKUP.has(tag) || display === "contents")),
+    },
   };
 }
 
 function classify(node, style, inner) {
   const { element } = node;
-  const scroll = !LEAVES.has(element.localName) && !found.isViewport(element) && scrollOf(element, style);
+  const scroll = inner.clips && !LEAVES.has(element.localName) && scrollOf(element, style);
   if (node.control && !CONTROLS.has(node.role) && (scroll || isDelegate(node, inner))) {
-    node.control = recordOf(element).control = false;
+    node.control = false;
   }
   if (scroll && !node.control) {
     const list = node.role ? draft(element, { ...node, flags: [] }) : node;
     describeList(list, scroll);
+    found.lists.push(element);
     if (list !== node) node.children = [list];
   }
   if (FIELDS.has(element.localName)) found.fields.set(element, node);
-  if (isTrue(element, "aria-invalid")) found.errors.push(...referred(element, "aria-errormessage"));
+  if (node.control && isTrue(element, "aria-invalid"))
+    found.errors.push(...referred(element, "aria-errormessage"));
   if (["iframe", "frame"].includes(element.localName) && node.shown) found.frames.push(node);
 }
 
@@ -148,7 +188,10 @@ function isDelegate({ children, box }, { pointer }) {
   if (things.length && things.every((each) => each.control)) return true;
   if (pointer) return vast && things.length > 3;
   if (vast || things.some((each) => ["field", "list", "dialog"].includes(each.role))) return true;
-  const kinds = Map.groupBy(children.filter((each) => !each.words), (each) => kindOf(each.element));
+  const kinds = Map.groupBy(
+    children.filter((each) => !each.words),
+    (each) => kindOf(each.element),
+  );
   return [...kinds].some(([kind, same]) => same.length > 2 || COLLECTIONS.has(kind.split(".")[0]));
 }
 

@@ -1,43 +1,52 @@
 // Tells the driver, once after each read, that the screen may have changed.
 
 const CHANGES = [
-  "input", "change", "invalid", "focusin", "focusout", "scroll", "toggle", "load",
-  "transitionend", "transitioncancel", "animationend", "animationcancel", "readystatechange",
-]; // prettier-ignore
+  "input", "change", "invalid", "focusin", "focusout", "scroll", "toggle", "load", "readystatechange", "click",
+  "transitionend", "transitioncancel", "animationend", "animationcancel",
+];
 const POLL_MS = 150;
 
-const watched = new WeakSet();
+const roots = new Set();
 const rejected = new WeakSet(); // fields that failed the browser's own validation
 const mutations = new MutationObserver(changed);
-let armed = false;
+let armed = null; // from a read until the first change
 let poll = 0;
 
 function changed() {
   if (!armed) return;
-  armed = false;
+  armed = null;
   clearInterval(poll);
   globalThis.tapwrightChanged?.("");
 }
 
 function watch(root) {
-  if (watched.has(root)) return;
-  watched.add(root);
+  if (roots.has(root)) return;
+  roots.add(root);
   mutations.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   for (const type of CHANGES) root.addEventListener(type, changed, { capture: true, passive: true });
   root.addEventListener("invalid", ({ target }) => rejected.add(target), true);
   if (root !== document) return;
   for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, changed);
+  document.fonts.addEventListener("loadingdone", changed);
 }
 
-/** A script that sets a field fires no event, so the fields in view are polled. */
-function arm(fields) {
-  const state = () => fields.map((field) => `${field.value} ${field.checked}`).join();
+function runningAnimations() {
+  return [...roots].flatMap((root) => root.getAnimations()).filter((each) => each.playState === "running");
+}
+
+/** A script that sets a field fires no event, so the fields and lists in view are polled. */
+function arm(elements) {
+  for (const root of roots) if (!root.isConnected) roots.delete(root);
+  const state = () =>
+    [location.href, scrollY, ...elements.map((each) => [each.value, each.checked, each.scrollTop])].join();
   const before = state();
-  const moving = document.getAnimations().filter((each) => each.playState === "running");
-  const finite = moving.filter((each) => each.effect?.getComputedTiming().endTime < Infinity);
-  for (const animation of finite) animation.addEventListener("finish", changed);
+  const moving = runningAnimations();
+  for (const animation of moving) animation.addEventListener("finish", changed);
   mutations.takeRecords();
   clearInterval(poll);
-  if (fields.length) poll = setInterval(() => state() === before || changed(), POLL_MS);
-  armed = true;
+  poll = setInterval(() => state() === before || changed(), POLL_MS);
+  armed = { isSame: () => !moving.length && state() === before };
 }
+
+/** Whether nothing that we can hear of has happened since the last read. */
+const isStill = () => Boolean(armed?.isSame()) && !runningAnimations().length;
