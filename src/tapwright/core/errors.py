@@ -55,6 +55,28 @@ class Unsupported(NotDelivered):
     code = "unsupported"
 
 
+class StepFailed(TapwrightError):
+    """A step did not do what it was meant to do."""
+
+    code = "step_failed"
+
+
+class Overturned(TapwrightError):
+    """An action that had passed turned out to have failed, so what was built on it cannot stand."""
+
+    code = "overturned"
+
+
+class NeedsPerson(TapwrightError):
+    """Only a person can say whether to go on. The cause is the question."""
+
+    code = "needs_person"
+
+
+class Cancelled(BaseException):
+    """The run was cancelled. Not an Exception, so that no ordinary handler swallows it."""
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     """The remedy for a mistyped name: the closest right one, or else what there is."""
     import difflib

@@ -1,6 +1,6 @@
 """What is on a screen, in the same terms for every platform."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Self
@@ -103,9 +103,23 @@ class Element:
     def __str__(self) -> str:
         return f'{self.role} "{self.label}"' if self.label else self.role
 
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _FIELDS} | {"flags": sorted(self.flags)}
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        return cls(**data | {name: shape(data[name]) for name, shape in _SHAPES.items()})
+
 
 _STATES: frozenset[Flag] = frozenset({"disabled", "checked", "selected", "expanded", "invalid"})
 _FIELDS = tuple(field.name for field in fields(Element))
+_SHAPES: dict[str, Callable[[Any], Any]] = {
+    "bounds": Bounds._make,
+    "point": tuple,
+    "flags": frozenset,
+    "aliases": tuple,
+    "options": tuple,
+}
 
 
 @dataclass(frozen=True)
@@ -141,6 +155,13 @@ class Scene:
     def list_of(self, element: Element) -> Element | None:
         return next((each for each in self.ancestors(element) if each.role == "list"), None)
 
+    @cached_property
+    def title(self) -> str:
+        """The topmost words that are not a control's: in a chat, who it is with."""
+        words = (each for each in self.elements if each.role in ("text", "heading"))
+        topmost = min(words, key=lambda each: each.bounds.top, default=None)
+        return topmost.label if topmost else ""
+
     @property
     def readable(self) -> bool:
         return not self.loading and any(each.label or each.value for each in self.elements)
@@ -155,26 +176,23 @@ class Scene:
         """Equal for two scenes that say the same in the same places."""
         return self.content, *((each.bounds, each.offset) for each in self.elements)
 
+    def text_of(self, element: Element) -> str:
+        """What a person reads there; for a row, all of it."""
+        if element.value is None and "borrowed" in element.flags:
+            parts = [
+                each.shown for each in self.inside(element) if each.value or "borrowed" not in each.flags
+            ]
+            return " ".join(filter(None, parts)) or element.label
+        return element.shown
+
     def to_dict(self) -> dict[str, Any]:
         data = {field.name: getattr(self, field.name) for field in fields(self)}
-        data["elements"] = [
-            {name: value for name in _FIELDS if (value := getattr(each, name)) not in (None, (), "")}
-            | {"label": each.label, "value": each.value, "flags": sorted(each.flags)}
-            for each in self.elements
-        ]
-        return data
+        return data | {"elements": [each.to_dict() for each in self.elements]}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        shapes = {
-            "bounds": Bounds._make,
-            "point": tuple,
-            "flags": frozenset,
-            "aliases": tuple,
-            "options": tuple,
+        rebuilt: dict[str, Any] = {
+            "size": tuple(data["size"]),
+            "elements": tuple(map(Element.from_dict, data["elements"])),
         }
-        elements = (
-            Element(**each | {name: shape(each[name]) for name, shape in shapes.items() if name in each})  # type: ignore[operator]
-            for each in data["elements"]
-        )
-        return cls(**data | {"size": tuple(data["size"]), "elements": tuple(elements)})
+        return cls(**data | rebuilt)
