@@ -1,0 +1,1 @@
+"""The one path that every action takes, and the loop that plans a goal."""

@@ -1,0 +1,54 @@
+"""Whether an action commits, and whether two would commit the same thing."""
+
+import hashlib
+import json
+
+from tapwright.tools.action import Gesture, Nature
+from tapwright.tools.diagnosis import in_context
+from tapwright.tools.finder import Aim
+
+
+def is_committing(step: Gesture, aim: Aim, *, planned: bool) -> bool:
+    """An author's word stands either way. The Planner's stands only where the rules are unsure."""
+    nature = step.nature(aim)
+    if step.repeatable is None or (planned and nature is not Nature.UNSURE):
+        return nature is not Nature.REPEATABLE
+    return not step.repeatable
+
+
+def is_safe_to_resend(step: Gesture, aim: Aim, *, planned: bool) -> bool:
+    """A model's guess is enough to go on from, but not to send something twice."""
+    return not is_committing(step, aim, planned=planned) and (
+        not planned or step.nature(aim) is Nature.REPEATABLE
+    )
+
+
+def payload(step: Gesture, aim: Aim) -> list[str]:
+    """The texts that would go out."""
+    carried = step.carries()
+    fields = (
+        each for each in aim.scene.elements if each.role == "field" and not (carried and each is aim.element)
+    )
+    return [text.strip() for text in (*(each.value for each in fields), carried) if text]
+
+
+def fingerprint(step: Gesture, aim: Aim) -> str:
+    """The target, the context and the fields. With something to send, Enter and a Send button are one."""
+    scene, texts = aim.scene, payload(step, aim)
+    if texts and step.nature(aim) is Nature.COMMITTING:
+        what = "submit"
+    else:
+        what = f"{step.key} {in_context(scene, aim.element)}" if aim.element else str(step)
+    return hashlib.sha256(
+        json.dumps([what, scene.app, scene.location, scene.title, texts]).encode()
+    ).hexdigest()[:24]
+
+
+def describe(step: Gesture, aim: Aim) -> str:
+    """What a person is asked to approve."""
+    what = f"{step.key} {in_context(aim.scene, aim.element)}" if aim.element else str(step)
+    fields = (each for each in aim.scene.elements if each.role in ("field", "select") and each.value)
+    filled = ", ".join(f'{each.label}: "{each.value}"' for each in fields)
+    return f'{what} on the screen "{aim.scene.title}" of {aim.scene.app}' + (
+        f", with {filled}" if filled else ""
+    )

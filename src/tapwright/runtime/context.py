@@ -1,0 +1,21 @@
+"""What the actions of one task share."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from tapwright.core.events import Listener, ignore
+
+
+@dataclass(frozen=True)
+class TaskContext:
+    run_id: str
+    task_id: str
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    world: Mapping[str, Any] = field(default_factory=dict)
+    succeeded: Mapping[str, bool] = field(default_factory=dict)
+    apps: tuple[str, ...] = ()  # where it may act; anywhere if empty
+    planned: bool = False  # a model chose its actions, so rules may overrule it
+    recovering: bool = False  # it was reached by an `on_failure` jump
+    check_cancelled: Callable[[], None] = lambda: None
+    listener: Listener = ignore

@@ -1,0 +1,41 @@
+"""What stands between finding a target and touching it: confinement, approval, and the rule on repeats."""
+
+from tapwright.core.errors import StepFailed
+from tapwright.core.models import Verdict
+from tapwright.drivers.device import Device
+from tapwright.runtime import commitment
+from tapwright.runtime.context import TaskContext
+from tapwright.storage.journal import Journal
+from tapwright.tools.action import Gesture
+from tapwright.tools.finder import Aim
+
+
+def check_permitted(
+    step: Gesture, aim: Aim, context: TaskContext, position: int, device: Device, journal: Journal
+) -> None:
+    """Raises StepFailed if the action may not be done, and NeedsPerson until one has answered."""
+    if context.apps and not step.leaves():
+        destination = step.destination()
+        app = device.driver.identify(destination) if destination else aim.scene.app
+        if app not in map(device.driver.identify, context.apps):
+            raise StepFailed(f"{app} is outside this goal's apps", f"It may use: {', '.join(context.apps)}.")
+    repeats = _would_repeat(step, aim, context, journal)
+    if not (step.approve or repeats):
+        return
+    # The fingerprint is in the subject, so an answer is void once the screen has changed under it.
+    subject = f"approve/{context.task_id}/{position}/{commitment.fingerprint(step, aim)}"
+    what = commitment.describe(step, aim)
+    question = f"This was already done once: {what}. Do it again?" if repeats else f"Go on to {what}?"
+    if not journal.questions.ask(context.run_id, subject, "approval", question):
+        raise StepFailed("a person rejected it")
+
+
+def _would_repeat(step: Gesture, aim: Aim, context: TaskContext, journal: Journal) -> bool:
+    """An author's own later step or loop may repeat itself. The Planner and a recovery may not."""
+    if not (context.planned or context.recovering):
+        return False
+    # Only committing actions have fingerprints on record, so calling a repeat harmless is no way round.
+    return any(
+        entry.verdict is not Verdict.NOT_ACHIEVED and (context.recovering or entry.task_id == context.task_id)
+        for entry in journal.timeline.alike(context.run_id, commitment.fingerprint(step, aim))
+    )
