@@ -1,0 +1,1 @@
+"""Skills: named lists of actions with parameters, which replay with no model."""

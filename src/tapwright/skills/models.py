@@ -1,0 +1,46 @@
+"""The skill file format."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from tapwright.core.schema import Invalid, Model, Name, Text
+from tapwright.skills.names import check_names, stored_names
+from tapwright.skills.parameters import Parameters
+from tapwright.tools.action import AnyAction
+
+FORMAT = 1
+
+
+def _readable(version: int) -> int:
+    if version > FORMAT:
+        raise Invalid(
+            f"this file is in format {version}, and this Tapwright reads up to {FORMAT}", "Upgrade Tapwright."
+        )
+    return version
+
+
+Format = Annotated[int, AfterValidator(_readable), Field(ge=1, description="The version of the file format.")]
+
+
+class FlowTemplateSkill(Model):
+    """A list of actions with parameters."""
+
+    format: Format = 1
+    name: Name
+    description: Text = ""
+    parameters: Parameters = {}
+    steps: tuple[AnyAction, ...] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_are_known(self) -> Self:
+        known = set(self.parameters)
+        for index, step in enumerate(self.steps):
+            check_names(step, known, known | self.outputs, ("steps", index))
+            known |= stored_names(step)
+        return self
+
+    @property
+    def outputs(self) -> set[str]:
+        """The variables that it reads into, which the run keeps."""
+        return set().union(*map(stored_names, self.steps))
