@@ -1,0 +1,3 @@
+from tapwright.cli import main
+
+raise SystemExit(main())

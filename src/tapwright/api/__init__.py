@@ -1,0 +1,1 @@
+"""The public Python API: it wires the parts together."""

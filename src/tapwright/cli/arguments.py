@@ -1,0 +1,67 @@
+"""What can be typed. This is argparse because typer alone would take most of the time allowed to --help."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+
+from tapwright import __version__
+
+_EPILOG = """\
+Start with `tapwright demo`, which needs no phone, browser or key.
+Exit status: 0 completed, 1 failed or cancelled, 2 bad input or set-up, 3 waiting for a person."""
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="tapwright",
+        description="Phone automation that checks its work.",
+        epilog=_EPILOG,
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"tapwright {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands", required=True)
+
+    def command(
+        name: str, summary: str, operand: str | None = None, *groups: ArgumentParser
+    ) -> ArgumentParser:
+        added = commands.add_parser(
+            name, help=summary, description=summary, parents=groups, allow_abbrev=False
+        )
+        if operand:
+            added.add_argument(operand.lower(), metavar=operand)
+        added.add_argument("--json", action="store_true", help="print one JSON object on stdout")
+        return added
+
+    device, driving, starting, answering = (ArgumentParser(add_help=False) for _ in range(4))
+    device.add_argument("--device", help="practice, web[:PROFILE] or web:http://HOST:PORT")
+    driving.add_argument(
+        "--model", help="PROVIDER:NAME or an OpenAI-compatible URL (default: $TAPWRIGHT_MODEL)"
+    )
+    driving.add_argument("--unattended", action="store_true", help="fail where it would wait for a person")
+    starting.add_argument("--id", metavar="KEY", help="name the run; the same command again resumes it")
+    answering.add_argument("--resume", action="store_true", help="also go on with the run")
+
+    command("demo", "run the example workflow on the practice phone", None, device)
+    command("do", "have a model reach one goal", "GOAL", device, driving, starting).add_argument(
+        "--app", action="append", default=[], help="confine it to this app or site; may be repeated"
+    )
+    command("run", "run a workflow", "FILE", device, driving, starting).add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="give an input; may be repeated"
+    )
+    command("resume", "go on with a run that was interrupted or is waiting", "RUN", driving)
+    command("cancel", "stop a run", "RUN")
+    command("approve", "say yes to what a run asks", "RUN", answering, driving)
+    command("reject", "say no to what a run asks", "RUN", answering, driving)
+    resolve = command("resolve", "say whether an action in doubt took effect", "RUN", answering, driving)
+    outcome = resolve.add_mutually_exclusive_group(required=True)
+    outcome.add_argument("--happened", action="store_true")
+    outcome.add_argument("--did-not-happen", action="store_true")
+    command("runs", "list the latest runs").add_argument("--limit", type=int, default=20, metavar="N")
+    command("show", "show a run's steps, actions and variables", "RUN")
+    command("check", "validate a workflow or skill, touching no device", "FILE")
+    command("look", "print the screen as a model is shown it", None, device).add_argument(
+        "--from", dest="dump", metavar="DUMP", help="read a saved dump in place of a device"
+    )
+    command("schema", "print the JSON Schema of workflow or skill files").add_argument(
+        "kind", nargs="?", choices=["workflow", "skill"], default="workflow"
+    )
+    return parser
