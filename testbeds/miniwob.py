@@ -41,6 +41,7 @@ addEventListener("load", () => {
   core.EPISODE_MAX_TIME = 2 ** 31 - 1;
   Math.seedrandom(%(seed)s);
   core.setDataMode("train");
+  core.hideDisplay();  // its score panel would show the truth to the model
   core.startEpisodeReal();
   report({goal: core.getUtterance()});
 });
