@@ -157,10 +157,14 @@ class Scene:
 
     @cached_property
     def title(self) -> str:
-        """The topmost words that are not a control's: in a chat, who it is with."""
-        words = (each for each in self.elements if each.role in ("text", "heading"))
-        topmost = min(words, key=lambda each: each.bounds.top, default=None)
-        return topmost.label if topmost else ""
+        """The main words on the top line: in a chat, who it is with."""
+        holders = {each.parent for each in self.elements}
+        words = [each for each in self.elements if each.label and each.ref not in holders]
+        if not words:
+            return ""
+        topmost = min(words, key=lambda each: each.bounds.top)
+        line = (each for each in words if each.bounds.level_with(topmost.bounds))
+        return max(line, key=lambda each: (each.role in ("text", "heading"), each.bounds.width)).label
 
     @property
     def readable(self) -> bool:

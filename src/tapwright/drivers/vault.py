@@ -11,6 +11,7 @@ from tapwright.core.scene import Element, Scene
 from tapwright.core.substitution import in_query
 
 KEYRING_SERVICE = "tapwright"
+_DISTINCTIVE = 6  # characters
 
 
 class Vault:
@@ -34,7 +35,7 @@ class Vault:
         self._spellings |= dict.fromkeys(spellings, name)
         if self._spellings:
             longest_first = sorted(self._spellings, key=len, reverse=True)
-            pattern = re.compile("|".join(f"({re.escape(each)})" for each in longest_first), re.IGNORECASE)
+            pattern = re.compile("|".join(f"({_echo_of(each)})" for each in longest_first))
             self._echo = pattern, [self._spellings[each] for each in longest_first]
         return secret(name)
 
@@ -70,6 +71,14 @@ class Vault:
             aliases=tuple(map(self.redact, element.aliases)),
             options=tuple(map(self.redact, element.options)),
         )
+
+
+def _echo_of(spelling: str) -> str:
+    """A short secret counts only as a whole word: a PIN of 12 must not eat into every price."""
+    if len(spelling) >= _DISTINCTIVE:
+        return f"(?i:{re.escape(spelling)})"
+    word = r"\d" if spelling.isdigit() else r"[^\W_]"
+    return f"(?<!{word}){re.escape(spelling)}(?!{word})"
 
 
 def _look_up(name: str) -> str:

@@ -29,7 +29,7 @@ def scene_text(scene: Scene) -> str:
 
 def is_target(element: Element, scene: Scene) -> bool:
     """Whether it is given a number: a control, or something that can be touched as a whole."""
-    if element.role in CONTROLS or element.role == "canvas":
+    if element.role in CONTROLS:
         return True
     holder = scene.elements[element.parent] if element.parent is not None else None
     return "tappable" in element.flags and not (holder and "tappable" in holder.flags)

@@ -25,7 +25,7 @@ def is_safe_to_resend(step: Gesture, aim: Aim, *, planned: bool) -> bool:
 
 def payload(step: Gesture, aim: Aim) -> list[str]:
     """The texts that would go out."""
-    carried = step.carries()
+    carried = step.for_the_record(aim).carries()
     fields = (
         each for each in aim.scene.elements if each.role == "field" and not (carried and each is aim.element)
     )

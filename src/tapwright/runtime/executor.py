@@ -97,6 +97,8 @@ class Executor:
                 return self._read(step, context, entry, finder)
             assert isinstance(step, Gesture)
             aim = step.aim(finder)
+            recorded = step.for_the_record(aim)
+            entry.summary, entry.action = str(recorded), recorded.to_dict()
             check_permitted(step, aim, context, entry.position, self.device, self.journal)
             reason = step.already(self.device, aim)
         except (TargetError, StepFailed, DeviceError) as error:

@@ -47,4 +47,10 @@ def needs_pixels(scene: Scene) -> bool:
     """Text is not enough for a drawing, or where a good part of the controls have no name."""
     targets = [each for each in scene.elements if is_target(each, scene)]
     nameless = sum(not each.names and each.role == "button" for each in targets)
-    return any(each.role == "canvas" for each in scene.elements) or 3 * nameless > len(targets)
+    # A canvas with controls on it is a backdrop. The model can still ask to look.
+    drawing = any(
+        each.role == "canvas"
+        and not any(each.bounds.contains(*other.point) for other in targets if other != each)
+        for each in scene.elements
+    )
+    return drawing or 3 * nameless > len(targets)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol, Self, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
 
@@ -71,6 +71,10 @@ class Gesture(Action):
     def perform(self, device: Device, aim: Aim) -> Effect | None:
         raise NotImplementedError
 
+    def for_the_record(self, aim: Aim) -> Self:
+        """Itself, less anything that must not be stored."""
+        return self
+
     def destination(self) -> str | None:
         """The app that it acts on, where that is not the one showing."""
         return None
@@ -113,7 +117,7 @@ def register_action(action: A) -> A:
 def known_actions() -> Mapping[str, type[Action]]:
     from tapwright.tools import apps, entry, movement, reading, touch  # noqa: F401 - registers them
 
-    return _actions
+    return dict(sorted(_actions.items()))  # the same order whatever was imported first
 
 
 def parse_action(data: Any, other_keys: tuple[str, ...] = ()) -> Action:

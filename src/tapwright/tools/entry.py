@@ -1,13 +1,14 @@
 """Putting a value into a control, and reading it back."""
 
 import re
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator
 
 from tapwright.core.conditions import Finding
 from tapwright.core.errors import TargetError, nearest
 from tapwright.core.matching import fold, select
+from tapwright.core.references import REFERENCE
 from tapwright.core.scene import TOGGLES, Element, Scene
 from tapwright.core.schema import Model, Text
 from tapwright.core.selector import Selector
@@ -50,6 +51,11 @@ class Type(Gesture):
     def nature(self, aim: Aim) -> Nature:
         sends = "\n" in self.type.text or "\r" in self.type.text or "submits" in aim.target.flags
         return Nature.COMMITTING if sends else Nature.REPEATABLE
+
+    def for_the_record(self, aim: Aim) -> Self:
+        if "password" not in aim.target.flags or REFERENCE.fullmatch(self.type.text):
+            return self
+        return self.model_copy(update={"type": Typing(into=self.type.into, text="(hidden)")})
 
     def carries(self) -> str:
         return self.type.text
