@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Literal
 
-from tapwright.core.errors import Unsupported
+from tapwright.core.errors import SetupError, Unsupported
 from tapwright.core.scene import Direction, Element, Scene
 
 Key = Literal["enter", "back", "home", "tab", "escape", "backspace", "delete", "up", "down", "left", "right"]
@@ -27,9 +27,17 @@ class Request:
     status: int | None = None
 
 
+@dataclass(frozen=True)
+class Attached:
+    address: str
+    description: str = ""  # such as its model
+    problem: SetupError | None = None  # why it cannot be used, and the fix
+
+
 class Driver(ABC):
     platform: ClassVar[str]
     frame: float = 1 / 60  # two looks this many seconds apart show whether something moves
+    route: str = ""  # how it reaches the device, where there is more than one way
     started: bool = False  # connecting brought the device up, as against finding it running
 
     @abstractmethod
@@ -42,8 +50,8 @@ class Driver(ABC):
         return address
 
     @classmethod
-    def attached(cls) -> list[str]:
-        """The addresses of the real phones that are plugged in."""
+    def attached(cls) -> list[Attached]:
+        """The real phones that are plugged in, usable or not. SetupError if there is no way to ask."""
         return []
 
     # Reading

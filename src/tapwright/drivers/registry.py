@@ -1,6 +1,7 @@
 """From a device's name to its driver. Other packages add drivers by entry point."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import cast
@@ -51,7 +52,10 @@ def _kinds() -> Iterator[str]:
 
 
 def _only_phone() -> str:
-    phones = [f"{kind}:{address}" for kind in _kinds() for address in _driver(kind).attached()]
+    phones = []
+    for kind in _kinds():
+        with suppress(SetupError):
+            phones += [f"{kind}:{each.address}" for each in _driver(kind).attached()]
     if len(phones) == 1:
         return phones[0]
     cause = f"{len(phones)} phones are attached" if phones else "no phone is attached"
