@@ -6,9 +6,12 @@ import re
 import pytest
 from hypothesis import HealthCheck, settings
 
+import tapwright
+from tapwright.drivers.practice.phone import PracticePhone
 from testbeds import Unavailable
 from testbeds.django_admin import DjangoAdmin
 from testbeds.supplies import program
+from tests.flows import QUICK
 
 IN_CI = bool(os.environ.get("CI"))
 
@@ -66,3 +69,16 @@ def chat():
 def admin():
     with DjangoAdmin() as running:
         yield running
+
+
+@pytest.fixture
+def truth(home):
+    """The practice phone from behind its screen."""
+    return PracticePhone.at(home)
+
+
+@pytest.fixture
+def phone():
+    """The practice phone from in front, with short timeouts."""
+    with tapwright.connect("practice", config=QUICK) as connected:
+        yield connected
