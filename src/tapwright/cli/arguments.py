@@ -1,16 +1,35 @@
 """What can be typed. This is argparse because typer alone would take most of the time allowed to --help."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from argparse import Action, ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from typing import Any, NoReturn
 
 from tapwright import __version__
+from tapwright.core.errors import InputError, nearest
 
 _EPILOG = """\
 Start with `tapwright demo`, which needs no phone, browser or key.
 Exit status: 0 completed, 1 failed or cancelled, 2 bad input or set-up, 3 waiting for a person."""
 
 
+class _Parser(ArgumentParser):
+    """Its mistakes are reported as all others are, and so reach --json too."""
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message, f"See `{self.prog} --help`.")
+
+    def _check_value(self, action: Action, value: Any) -> None:
+        if action.choices is not None and value not in action.choices:
+            raise InputError(f'unknown {action.dest} "{value}"', nearest(value, action.choices))
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 10**9):
+        raise ArgumentTypeError(f'"{text}" is not a whole number above 0')
+    return int(text)
+
+
 def build_parser() -> ArgumentParser:
-    parser = ArgumentParser(
+    parser = _Parser(
         prog="tapwright",
         description="Phone automation that checks its work.",
         epilog=_EPILOG,
@@ -32,7 +51,9 @@ def build_parser() -> ArgumentParser:
         return added
 
     device, driving, starting, answering = (ArgumentParser(add_help=False) for _ in range(4))
-    device.add_argument("--device", help="practice, web[:PROFILE] or web:http://HOST:PORT")
+    device.add_argument(
+        "--device", help="practice, web[:PROFILE] or web:http://HOST:PORT (default: $TAPWRIGHT_DEVICE)"
+    )
     driving.add_argument(
         "--model", help="PROVIDER:NAME or an OpenAI-compatible URL (default: $TAPWRIGHT_MODEL)"
     )
@@ -53,9 +74,11 @@ def build_parser() -> ArgumentParser:
     command("reject", "say no to what a run asks", "RUN", answering, driving)
     resolve = command("resolve", "say whether an action in doubt took effect", "RUN", answering, driving)
     outcome = resolve.add_mutually_exclusive_group(required=True)
-    outcome.add_argument("--happened", action="store_true")
-    outcome.add_argument("--did-not-happen", action="store_true")
-    command("runs", "list the latest runs").add_argument("--limit", type=int, default=20, metavar="N")
+    outcome.add_argument("--happened", action="store_true", help="go on after it")
+    outcome.add_argument("--did-not-happen", action="store_true", help="do it again")
+    command("runs", "list the latest runs").add_argument(
+        "--limit", type=_count, default=20, metavar="N", help="how many (default: 20)"
+    )
     command("show", "show a run's steps, actions and variables", "RUN")
     command("check", "validate a workflow or skill, touching no device", "FILE")
     command("look", "print the screen as a model is shown it", None, device).add_argument(

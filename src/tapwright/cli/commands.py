@@ -1,7 +1,5 @@
 """Each command: a call to the API, its output, and an exit status."""
 
-import os
-import sys
 from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing
@@ -9,32 +7,10 @@ from pathlib import Path
 
 import tapwright
 from tapwright.cli import output
-from tapwright.core.errors import InputError, SetupError, TapwrightError
+from tapwright.core.errors import InputError, SetupError
+from tapwright.core.references import inert
 
 DEMO = Path(__file__).with_name("demo") / "ask-bob.yaml"
-INTERRUPTED = 130
-
-
-def dispatch(arguments: Namespace) -> int:
-    try:
-        _check_text(arguments)
-        return _COMMANDS[arguments.command](arguments)
-    except TapwrightError as error:
-        output.error(error, as_json=arguments.json)
-        return 2 if isinstance(error, InputError | SetupError) else 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:  # the reader, such as `head`, has had enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-
-
-def _check_text(arguments: Namespace) -> None:
-    try:
-        [str(getattr(arguments, name, "")).encode() for name in ("goal", "run", "id")]
-        "".join(getattr(arguments, "set", ())).encode()
-    except UnicodeEncodeError:
-        raise InputError("an argument is not valid text", "Set the terminal to UTF-8.") from None
 
 
 def _drive(
@@ -49,11 +25,10 @@ def _drive(
             if phone.run_id is None or (stored := phone.workspace.store.find(phone.run_id)) is None:
                 raise
             if isinstance(stop, SetupError):
-                raise SetupError(
-                    stop.cause, f"{stop.hint}\nThen go on with: tapwright resume {stored.id}"
-                ) from None
+                then = f"Then go on with: {output.command('resume', stored.id)}"
+                raise SetupError(stop.cause, f"{stop.hint}\n{then}") from None
             output.outcome(phone.workspace.show(stored.id), as_json=arguments.json)
-            return INTERRUPTED
+            return output.INTERRUPTED
     return output.outcome(run, as_json=arguments.json)
 
 
@@ -75,7 +50,7 @@ def _run(arguments: Namespace) -> int:
         if not equals or name in inputs:
             cause = f'--set gives "{name}" twice' if equals else f'--set "{setting}" has no ='
             raise InputError(cause, "Give each input once, as --set NAME=VALUE.")
-        inputs[name] = value
+        inputs[name] = inert(value)
     definition = tapwright.Workspace().load(arguments.file)
     options = {"run_id": arguments.id, "unattended": arguments.unattended}
     return _drive(arguments, arguments.device, lambda phone: phone.run(definition, inputs, **options))
@@ -117,7 +92,7 @@ def _answer(arguments: Namespace) -> int:
 
 def _runs(arguments: Namespace) -> int:
     with closing(tapwright.Workspace()) as workspace:
-        output.runs(workspace.runs(min(max(arguments.limit, 0), 10**9)), as_json=arguments.json)
+        output.runs(workspace.runs(arguments.limit), as_json=arguments.json)
     return 0
 
 
@@ -160,7 +135,7 @@ def _schema(arguments: Namespace) -> int:
     return 0
 
 
-_COMMANDS: dict[str, Callable[[Namespace], int]] = {
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "demo": _demo,
     "do": _do,
     "run": _run,

@@ -10,22 +10,22 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any, TextIO
 
+from tapwright.core.errors import InputError, SetupError, TapwrightError
 from tapwright.core.quantities import format_duration
 from tapwright.core.references import inert
 
 if TYPE_CHECKING:
     from tapwright.api.run import Run
-    from tapwright.core.errors import TapwrightError
     from tapwright.core.events import Event
     from tapwright.core.scene import Scene
     from tapwright.workflow.models import WorkflowRun
 
+INTERRUPTED = 130  # as a shell reports SIGINT
 _EXIT = {"completed": 0, "waiting": 3}
 _MARKS = {"achieved": "✓", "reacted": "~", "skipped": "-", "not_achieved": "✗", "unknown": "?"}
 _COLOURS = {"✓": 32, "~": 32, "-": 2, "✗": 31, "?": 33}
-_CONTROL = re.compile(
-    r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
-)  # these could steer a terminal
+# These could steer a terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _WIDEST = 300
 
 
@@ -46,10 +46,12 @@ def progress(event: Event) -> None:
     _write(sys.stderr, line)
 
 
-def error(problem: TapwrightError, *, as_json: bool) -> None:
+def error(problem: TapwrightError, *, as_json: bool) -> int:
+    """Say what went wrong, and return the exit status for that."""
     _write(sys.stderr, _safe(str(problem)))
     if as_json:
         result({"error": {"code": problem.code, "cause": problem.cause, "hint": problem.hint}})
+    return 2 if isinstance(problem, InputError | SetupError) else 1
 
 
 def outcome(run: Run, *, as_json: bool) -> int:

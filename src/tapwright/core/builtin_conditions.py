@@ -1,7 +1,7 @@
 """The conditions that come with Tapwright."""
 
-import difflib
 from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
@@ -12,7 +12,7 @@ from tapwright.core.matching import fold, select
 from tapwright.core.patterns import Pattern, search
 from tapwright.core.quantities import parse_duration, parse_number
 from tapwright.core.scene import Element, Scene
-from tapwright.core.schema import Invalid, Model, Text, by_rule
+from tapwright.core.schema import Invalid, Model, Text, Words, by_rule, is_near_miss
 from tapwright.core.selector import Selector
 from tapwright.core.substitution import as_text, look_up
 
@@ -62,7 +62,7 @@ class New(Condition):
 class SceneContainsText(Condition):
     """Some text on screen has this in it."""
 
-    scene_contains_text: Text
+    scene_contains_text: Words
 
     def evaluate(self, situation: Situation) -> Finding:
         return _seen(situation.scene, select(situation.scene, Selector(contains=self.scene_contains_text)))
@@ -129,11 +129,11 @@ class Comparison(Model):
         example = 'For example: {compare: {value: "${price}", below: 20}}.'
         if (self.name is None) == (self.value is None):
             raise Invalid("a comparison needs either `value` or `name`", example)
-        if not self.model_fields_set & {"above", "below", "contains", "matches"}:
+        if {self.above, self.below, self.contains, self.matches} == {None}:
             raise Invalid("a comparison needs `above`, `below`, `contains` or `matches`", example)
         for bound in (self.above, self.below):
             if bound is not None and "${" not in bound:
-                by_rule(lambda text: parse_number(text, self.decimal))(bound)
+                by_rule(partial(parse_number, decimal=self.decimal))(bound)
         return self
 
 
@@ -146,12 +146,10 @@ class Compare(Condition):
     def evaluate(self, situation: Situation) -> bool:
         test = self.compare
         value = as_text(look_up(test.name, situation.variables) if test.name else test.value)
+        number = partial(parse_number, decimal=test.decimal)
         return (
-            (test.above is None or parse_number(value, test.decimal) > parse_number(test.above, test.decimal))
-            and (
-                test.below is None
-                or parse_number(value, test.decimal) < parse_number(test.below, test.decimal)
-            )
+            (test.above is None or number(value) > number(test.above))
+            and (test.below is None or number(value) < number(test.below))
             and (test.contains is None or fold(test.contains) in fold(value))
             and (test.matches is None or search(test.matches, value) is not None)
         )
@@ -166,8 +164,7 @@ class Platform(Condition):
     @model_validator(mode="after")
     def _is_no_typo(self) -> Self:
         """Other drivers may bring other platforms, so only a near miss of a known one is refused."""
-        name = fold(self.platform)
-        if name not in _PLATFORMS and difflib.get_close_matches(name, _PLATFORMS, cutoff=0.75):
+        if is_near_miss(name := fold(self.platform), _PLATFORMS):
             raise Invalid(f'unknown platform "{self.platform}"', nearest(name, _PLATFORMS))
         return self
 
@@ -179,7 +176,7 @@ class Platform(Condition):
 class Approved(Condition):
     """A person said yes to this question. The run waits until they answer."""
 
-    approved: Text
+    approved: Words
 
     def evaluate(self, situation: Situation) -> bool:
         return situation.ask(self.approved)

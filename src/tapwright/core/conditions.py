@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from tapwright.core.errors import nearest
+from tapwright.core.errors import SetupError, nearest
 from tapwright.core.scene import Element, Scene
 from tapwright.core.schema import Invalid, Model, keys_of
 from tapwright.core.selector import inline
@@ -74,7 +74,17 @@ _conditions: dict[str, type[Condition]] = {}
 
 def register_condition(condition: C) -> C:
     """Add a condition to the language. Use it as a class decorator."""
+    if [field.is_required() for field in condition.model_fields.values()] != [True]:
+        raise SetupError(
+            f"the condition {condition.__name__} must have one field, with no default",
+            "Its name is the condition's key. For several arguments, make its type a model.",
+        )
     (key,) = keys_of(condition)
+    # The same module may define it again, as a notebook does.
+    if (owner := _conditions.get(key, condition).__module__) != condition.__module__:
+        raise SetupError(
+            f'{owner} and {condition.__module__} both define the condition "{key}"', "Rename one."
+        )
     _conditions[key] = condition
     return condition
 
@@ -87,7 +97,12 @@ def known_conditions(needed: str | None = None) -> Mapping[str, type[Condition]]
         from importlib.metadata import entry_points
 
         for point in entry_points(group=ENTRY_POINTS):
-            register_condition(point.load())
+            try:
+                register_condition(point.load())
+            except (ImportError, AttributeError) as error:
+                raise SetupError(
+                    f"cannot load the condition {point.value}: {error}", "Mend or uninstall its package."
+                ) from error
     return _conditions
 
 
@@ -95,7 +110,10 @@ def parse_condition(data: Any) -> Condition:
     if isinstance(data, Condition):
         return data
     if not isinstance(data, dict) or not data:
-        raise Invalid("a condition is a map with one key", "For example: {visible: Send}.")
+        raise Invalid(
+            "a condition is a map with one key",
+            "For example: {visible: Send}, or to pause, {elapsed_seconds: 5}.",
+        )
     for key in data:
         if key not in known_conditions(key):
             raise Invalid(f'unknown condition "{key}"', nearest(str(key), _conditions), (key,))

@@ -1,6 +1,5 @@
 """Authors' regular expressions, which run on text that nobody controls and so must not run away."""
 
-import math
 import re
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
@@ -14,41 +13,51 @@ from tapwright.core.substitution import PLACEHOLDER
 if TYPE_CHECKING:
     import regex
 
-MAX_LENGTH = 2000
-MAX_REPEATS = 100_000  # counted repeats are unrolled when compiled, and multiply when nested
+MAX_SIZE = 20_000  # compiling unrolls each repeat, so nested ones multiply
 TIME_LIMIT = 0.25
 _SIMPLER = "Simplify it: avoid a repeat inside a repeat, and alternatives that overlap."
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]])*+\]?|\{(\d+)[,\d]*\}|.", re.DOTALL)
+_OTHER_SYNTAX = re.compile(r"(?<!\\)(?:\\\\)*\(\?(?:#|[a-zV0]*(?:x|V1))")  # `_unrolled` could not follow it
 
 
-def search(pattern: str, text: str, *, whole: bool = False) -> "regex.Match[str] | None":
-    """Case is ignored, as it is in every other way of matching."""
-    compiled = _compile(pattern)
+def search(pattern: str, text: str, *, whole: bool = False, exact: bool = False) -> "regex.Match[str] | None":
+    """Unless `exact`, case is ignored, as in every other way of matching, and a dot crosses lines."""
+    compiled = _compile(pattern, exact)
     try:
         return (compiled.fullmatch if whole else compiled.search)(text, timeout=TIME_LIMIT)
-    except TimeoutError:
+    except (TimeoutError, MemoryError):
         raise InputError(f'the regex "{pattern[:80]}" takes too long', _SIMPLER) from None
 
 
 @lru_cache(maxsize=256)
-def _compile(pattern: str) -> "regex.Pattern[str]":
+def _compile(pattern: str, exact: bool) -> "regex.Pattern[str]":
     import regex
 
-    if len(pattern) > MAX_LENGTH:
-        raise InputError(f"a regex is longer than {MAX_LENGTH} characters", "Shorten it.")
-    if _unrolled(pattern) > MAX_REPEATS:
-        raise InputError(f'the regex "{pattern[:80]}" repeats too much', _SIMPLER)
+    if len(pattern) > MAX_SIZE or _unrolled(pattern) > MAX_SIZE:
+        raise InputError(f'the regex "{pattern[:80]}" is too long, or repeats too much', _SIMPLER)
+    if _OTHER_SYNTAX.search(pattern):
+        raise InputError(f'the regex "{pattern[:80]}" has a comment, (?x) or (?V1)', "Write it without.")
     try:
-        return regex.compile(pattern, regex.IGNORECASE | regex.DOTALL)
-    except (regex.error, RecursionError) as error:
+        return regex.compile(pattern, 0 if exact else regex.IGNORECASE | regex.DOTALL)
+    except (regex.error, ValueError, RecursionError) as error:
         hint = "Put a backslash before a bracket or other sign that is meant as text."
         raise InputError(f'the regex "{pattern[:80]}" is not valid: {error}', hint) from None
 
 
 def _unrolled(pattern: str) -> int:
-    """An upper bound: counts on groups might all be nested, round the largest count on anything else."""
-    counts = [(bool(group), int(count)) for group, count in re.findall(r"(\)?)\{(\d+)", pattern)]
-    innermost = max((count for on_group, count in counts if not on_group), default=1)
-    return math.prod(count or 1 for on_group, count in counts if on_group) * (innermost or 1)
+    """About how many parts it has once its repeats are written out."""
+    groups = [[0]]  # the sizes of the parts of each group that is open
+    for token in _TOKEN.finditer(pattern):
+        if token[0] == "(":
+            groups.append([0])
+        elif token[0] == ")" and len(groups) > 1:
+            size = sum(groups.pop())
+            groups[-1].append(size + 1)
+        elif token[0] == "+" or token[1]:
+            groups[-1][-1] *= int((token[1] or "1").lstrip("0")[:9] or 0) + 1
+        else:
+            groups[-1].append(1)
+    return sum(map(sum, groups))
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 from tapwright.core.errors import InputError, nearest
-from tapwright.core.references import REFERENCE, secret
+from tapwright.core.references import REFERENCE, inert, secret
 from tapwright.core.schema import Model, Path
 
 PLACEHOLDER = re.compile(r"\$(\$?)\{([^{}]*)\}")  # `$${` is a plain `${`
@@ -26,12 +26,12 @@ def bind(value: T, variables: Mapping[str, Any], escape: str | None = None) -> T
     """A copy of a text, or of a model with texts anywhere in it, with every placeholder filled."""
     bound: Any = value
     if isinstance(value, str) and "${" in value:
-        bound = PLACEHOLDER.sub(lambda found: _fill(found, variables, escape), value)
+        bound = _fill(value, variables, escape)
     elif isinstance(value, Model):
         filled = {name: bind(inner, variables, value.escapes.get(name)) for name, inner in value if inner}
         bound = value.model_copy(update=filled)
-    elif isinstance(value, tuple):
-        bound = tuple(bind(inner, variables) for inner in value)
+    elif isinstance(value, list | tuple):
+        bound = type(value)(bind(inner, variables) for inner in value)
     elif isinstance(value, dict):
         bound = {key: bind(inner, variables) for key, inner in value.items()}
     return bound  # type: ignore[no-any-return]
@@ -69,14 +69,20 @@ def in_query(before: str) -> bool:
     return "?" in before or "#" in before
 
 
-def _fill(found: re.Match[str], variables: Mapping[str, Any], escape: str | None) -> str:
-    if found[1]:
-        return found[0][1:]
-    name = found[2].strip()
-    text = secret(name.removeprefix(SECRET)) if name.startswith(SECRET) else as_text(look_up(name, variables))
-    if escape == "regex":
-        return re.escape(text)
-    if escape == "url" and in_query(found.string[: found.start()]):
-        pieces = REFERENCE.split(text)  # a secret is quoted when it becomes text
-        return "".join(secret(each) if at % 2 else quote(each, safe="") for at, each in enumerate(pieces))
-    return text
+def _fill(template: str, variables: Mapping[str, Any], escape: str | None) -> str:
+    start, *rest = PLACEHOLDER.split(inert(template))
+    pieces = [start]  # text and the names of secrets, in turn
+    for is_plain, name, following in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        value = f"${{{name}}}" if is_plain else _value(name.strip(), variables)
+        parts = REFERENCE.split(re.escape(value) if escape == "regex" else value)
+        if escape == "url" and in_query("".join(pieces)):  # a secret is quoted when it becomes text
+            parts[::2] = [quote(part, safe="") for part in parts[::2]]
+        pieces[-1] += parts[0]
+        pieces += parts[1:]
+        pieces[-1] += following
+    # Two harmless values could join to spell a reference.
+    return "".join(secret(piece) if at % 2 else inert(piece) for at, piece in enumerate(pieces))
+
+
+def _value(name: str, variables: Mapping[str, Any]) -> str:
+    return secret(name.removeprefix(SECRET)) if name.startswith(SECRET) else as_text(look_up(name, variables))

@@ -2,25 +2,15 @@
 
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from tapwright.core.schema import Invalid, Model, Name, Text
+from tapwright.core.schema import Model, Name, Text
 from tapwright.skills.names import check_names, stored_names
 from tapwright.skills.parameters import Parameters
 from tapwright.tools.action import AnyAction
 
 FORMAT = 1
-
-
-def _readable(version: int) -> int:
-    if version > FORMAT:
-        raise Invalid(
-            f"this file is in format {version}, and this Tapwright reads up to {FORMAT}", "Upgrade Tapwright."
-        )
-    return version
-
-
-Format = Annotated[int, AfterValidator(_readable), Field(ge=1, description="The version of the file format.")]
+Format = Annotated[int, Field(ge=1, le=FORMAT, description="The version of the file format.")]
 
 
 class FlowTemplateSkill(Model):
@@ -35,8 +25,9 @@ class FlowTemplateSkill(Model):
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         known = set(self.parameters)
+        ever = known | self.outputs
         for index, step in enumerate(self.steps):
-            check_names(step, known, known | self.outputs, ("steps", index))
+            check_names(step, known, ever, ("steps", index))
             known |= stored_names(step)
         return self
 

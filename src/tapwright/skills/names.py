@@ -1,12 +1,11 @@
 """Checking, before anything runs, that each variable that a step uses can have a value by then."""
 
-import difflib
 import re
 from collections.abc import Collection, Container, Iterator
 
 from tapwright.core.builtin_conditions import Comparison, Equality
 from tapwright.core.errors import nearest
-from tapwright.core.schema import Invalid, Model, Path
+from tapwright.core.schema import Invalid, Model, Path, is_near_miss
 from tapwright.core.substitution import SECRET, placeholders
 
 
@@ -50,5 +49,5 @@ def _uses(step: Model, ever: Collection[str], at: Path) -> Iterator[tuple[Path, 
                     f"Write `name: {head.strip('${}')}`.",
                     at + place,
                 )
-            if difflib.get_close_matches(head, ever, cutoff=0.75):
+            if is_near_miss(head, ever):
                 yield (*place, "name"), head

@@ -1,14 +1,15 @@
 """What a skill or a workflow takes. A value is checked against its type, and stays as it was typed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from tapwright.core.errors import nearest
+from tapwright.core.references import REFERENCE
 from tapwright.core.schema import Invalid, Model, Name, Text
-from tapwright.core.substitution import as_text
+from tapwright.core.substitution import PLACEHOLDER, SECRET, as_text, placeholders
 
 MAX_VALUE = 100_000  # characters
 _FORMS = {
@@ -28,14 +29,19 @@ class Parameter(Model):
 
     @model_validator(mode="after")
     def _default_fits(self) -> Self:
-        if self.default is not None:
+        for at, name in placeholders(self):
+            if not name.startswith(SECRET):
+                raise Invalid(
+                    "only a secret can be named here, not a variable", "Write $${ for a plain ${.", at
+                )
+        if self.default is not None and not PLACEHOLDER.search(self.default):
             self.check("default", self.default)
         return self
 
     def check(self, name: str, value: str) -> None:
         if len(value) > MAX_VALUE:
             raise Invalid(f'"{name}" is longer than {MAX_VALUE:,} characters', "Shorten it.", (name,))
-        if "${" in value:  # not filled in yet, or a secret
+        if REFERENCE.search(value):  # only the device knows what a secret holds
             return
         form, words = _FORMS.get(self.type, (r"(?s).*", ""))
         if not re.fullmatch(form, value):
@@ -56,7 +62,7 @@ def _blanks_as_required(data: Any) -> Any:
 
 Parameters = Annotated[
     dict[Name, Parameter],
-    BeforeValidator(_blanks_as_required, json_schema_input_type=dict[str, Parameter | None] | list[str]),
+    BeforeValidator(_blanks_as_required, json_schema_input_type=dict[str, Parameter | None] | list[Text]),
 ]
 
 
@@ -64,15 +70,20 @@ def resolve(
     parameters: Mapping[str, Parameter], given: Mapping[str, Any], noun: str, how: str
 ) -> dict[str, str]:
     """A value for each parameter. `how` says how to give one, with {name} for its name."""
+    check_given(parameters, [name for name, value in given.items() if value is not None], noun, how)
+    values = {}
+    for name, parameter in parameters.items():
+        values[name] = as_text(parameter.default if given.get(name) is None else given[name])
+        parameter.check(name, values[name])
+    return values
+
+
+def check_given(parameters: Mapping[str, Parameter], given: Collection[str], noun: str, how: str) -> None:
+    """Each name is a parameter's, and each parameter with no default is named."""
     for name in given:
         if name not in parameters:
             raise Invalid(f'unknown {noun} "{name}"', nearest(name, parameters), (name,))
-    values = {}
     for name, parameter in parameters.items():
-        value = parameter.default if given.get(name) is None else as_text(given[name])
-        if value is None:
+        if name not in given and parameter.default is None:
             about = f" ({parameter.description})" if parameter.description else ""
             raise Invalid(f'the {noun} "{name}"{about} is missing', how.format(name=name))
-        parameter.check(name, value)
-        values[name] = value
-    return values

@@ -1,5 +1,8 @@
 """YAML as people write it: every scalar stays the text that was typed, and everything has a line."""
 
+import json
+import re
+from collections import ChainMap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,7 +10,8 @@ from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from ruamel.yaml import YAML, events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.reader import ReaderError
 
 from tapwright.core import schema
 from tapwright.core.errors import InputError
@@ -18,6 +22,7 @@ MAX_DEPTH = 40
 MAX_EXPANDED = 5_000_000  # characters, with each alias written out and 20 counted for each value
 M = TypeVar("M", bound=Model)
 _QUOTE = "Check the indentation, and put text that has : # { } [ ] or , in quotes."
+_NUMBER_SIGN = re.compile(r" #\d")  # YAML would silently cut "Order #12" short
 
 
 @dataclass(frozen=True)
@@ -41,41 +46,68 @@ class Document:
         return self.lines.get(path, 1)
 
     def error(self, mistake: Invalid) -> InputError:
-        place = (
-            f"{self.name}:{self.line(mistake.at)}"
-            if self.name
-            else ".".join(map(str, mistake.at)) or "workflow"
-        )
-        return InputError(f"{place}: {mistake.cause}", mistake.hint)
+        return InputError(f"{self.place(mistake.at)}: {mistake.cause}", mistake.hint)
+
+    def place(self, at: schema.Path) -> str:
+        """Data from Python has no name and no lines, so its path stands for them."""
+        return f"{self.name}:{self.line(at)}" if self.name else ".".join(map(str, at)) or "workflow"
 
 
 def read_yaml(path: Path) -> Document:
+    return _Reader(str(path), _read_text(path)).document()
+
+
+def _read_text(path: Path) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
+        if len(raw) > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes", "Split it into skills.")
+        return raw.decode(json.detect_encoding(raw))  # YAML's rule too: UTF-8, 16 or 32
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}", "Check the path.") from None
-    if len(raw) > MAX_BYTES:
-        raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes", "Split it into skills.")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8 text", "Save the file as UTF-8.") from None
+
+
+def _events(name: str, text: str) -> Iterator[Any]:
+    line = 0
     try:
-        return _Reader(str(path), YAML(typ="base", pure=True).parse(raw)).document()
+        for event in YAML(typ="base", pure=True).parse(text):
+            line = event.end_mark.line
+            yield event
+        return
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
-        hint = "Use spaces, not tabs." if "'\\t'" in str(error.problem) else _QUOTE
-        if "escape" in f"{error.problem}{error.context}":
-            hint = "Put text that has a backslash in single quotes."
-        raise InputError(f"{path}:{mark.line + 1}: not valid YAML: {error.problem}", hint) from None
-    except YAMLError:
-        raise InputError(
-            f"{path} is not UTF-8 text, or has a control character", "Save it as UTF-8."
-        ) from None
+        line, problem, hint = mark.line, error.problem, _remedy(text, mark.index)
+    except ReaderError as error:
+        line, problem, hint = text.count("\n", 0, error.position), "a control character", "Delete it."
+    except (
+        AssertionError,
+        OverflowError,
+        ValueError,
+    ):  # the parser lets these out for %YAML 1.3 and \U99999999
+        problem, hint = "a version or an escape is out of range", "Remove it."
+    raise InputError(f"{name}:{line + 1}: not valid YAML: {problem}", hint)
+
+
+def _remedy(text: str, index: int) -> str:
+    """By the characters at which the parser stopped."""
+    if text[index : index + 1] == "\t":
+        return "Use spaces, not tabs."
+    if text[index - 1 : index + 1] == "${":
+        return 'Inside { } or [ ], put a variable in quotes: "${name}".'
+    if "\\" in text[max(index - 2, 0) : index]:
+        return "Put text that has a backslash in single quotes."
+    return _QUOTE
 
 
 class _Reader:
     """Builds plain data from the parser's events, refusing as soon as a limit is passed."""
 
-    def __init__(self, name: str, stream: Iterator[Any]) -> None:
-        self._name, self._stream = name, stream
+    def __init__(self, name: str, source: str) -> None:
+        self._name, self._source, self._stream = name, source, _events(name, source)
         self._lines: dict[schema.Path, int] = {}
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # the value, its size and its depth
         self._size = self._deepest = 0
@@ -118,6 +150,9 @@ class _Reader:
 
     def _text(self, event: Any) -> str | None:
         if not event.style:
+            if event.value and _NUMBER_SIGN.match(self._source, event.end_mark.index):
+                hint = "Put the whole text in quotes, or a space after the # of a comment."
+                raise self._error(event, f'the # after "{event.value[-80:]}" starts a comment', hint)
             return Unquoted(event.value) if event.value else None
         try:  # JSON spells an emoji as two escapes, which the parser leaves apart
             return str(event.value.encode("utf-16", "surrogatepass").decode("utf-16"))
@@ -139,8 +174,9 @@ class _Reader:
                 )
             self._lines[(*at, key)] = event.start_mark.line + 1
             value = self._value(next(self._stream), (*at, key))
-            if key == "<<" and isinstance(value, dict):
-                merged |= value
+            bases = value if isinstance(value, list) else [value]
+            if key == "<<" and all(isinstance(base, dict) for base in bases):
+                merged = dict(ChainMap(*bases))
             else:
                 own[str(key)] = value
         return merged | own

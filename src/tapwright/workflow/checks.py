@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from tapwright.core.builtin_conditions import StepResultSuccess
 from tapwright.core.errors import nearest
 from tapwright.core.schema import Invalid, Path
-from tapwright.core.substitution import SECRET, placeholders
+from tapwright.core.substitution import PLACEHOLDER
 from tapwright.skills.models import FlowTemplateSkill
 from tapwright.skills.names import check_names, stored_names
-from tapwright.skills.parameters import Parameter, resolve
+from tapwright.skills.parameters import Parameter, check_given
 from tapwright.workflow.steps import END, FAIL, SkillInvocationStep, Step
 
 Skills = Mapping[str, FlowTemplateSkill]
@@ -18,11 +18,6 @@ GIVE_ARGUMENT = "Give it under `with`: {{{name}: ...}}."
 def check_workflow(
     inputs: Mapping[str, Parameter], steps: Sequence[Step], final_steps: Sequence[Step], skills: Skills
 ) -> None:
-    for name, parameter in inputs.items():
-        if any(not used.startswith(SECRET) for _, used in placeholders(parameter)):
-            raise Invalid(
-                "a default can name a secret, but no variable", "Write $${ for a plain ${.", ("inputs", name)
-            )
     sections = {"steps": steps, "finally": final_steps}
     ids = _distinct_ids(sections)
     for key, section in sections.items():
@@ -31,7 +26,7 @@ def check_workflow(
             _check_references(step, reachable, ids, (key, index))
             if isinstance(step, SkillInvocationStep):
                 _check_arguments(step, skills, (key, index))
-    _check_variables(set(inputs), steps, final_steps, skills)
+    _check_order(set(inputs), steps, final_steps, skills)
 
 
 def _distinct_ids(sections: Mapping[str, Sequence[Step]]) -> set[str]:
@@ -68,32 +63,43 @@ def _check_references(step: Step, reachable: set[str], ids: set[str], at: Path) 
 def _check_arguments(step: SkillInvocationStep, skills: Skills, at: Path) -> None:
     if step.skill not in skills:
         raise Invalid(f'unknown skill "{step.skill}"', nearest(step.skill, skills), (*at, "skill"))
+    parameters = skills[step.skill].parameters
     try:
-        resolve(skills[step.skill].parameters, step.arguments, "parameter", GIVE_ARGUMENT)
+        check_given(parameters, step.arguments, "parameter", GIVE_ARGUMENT)
+        for name, value in step.arguments.items():
+            if not PLACEHOLDER.search(value):  # the others are checked once they are filled in
+                parameters[name].check(name, value)
     except Invalid as mistake:
         raise Invalid(
             f'skill "{step.skill}": {mistake.cause}', mistake.hint, (*at, "with", *mistake.at)
         ) from None
 
 
-def _check_variables(
+def _check_order(
     inputs: set[str], steps: Sequence[Step], final_steps: Sequence[Step], skills: Skills
 ) -> None:
-    def sets(step: Step) -> set[str]:
-        return skills[step.skill].outputs if isinstance(step, SkillInvocationStep) else stored_names(step)
+    """Until a loop begins, only what stands above a step can have run before it."""
+    outputs = {name: skill.outputs for name, skill in skills.items()}
 
-    ever = inputs.union(*map(sets, (*steps, *final_steps)))
-    # With no jump back, only what stands above a step can have run before it.
-    places = {step.id: index for index, step in enumerate(steps)}
-    back = [
-        places[to]
-        for index, step in enumerate(steps)
-        for _, to in step.jumps()
-        if places.get(to, index + 1) <= index
-    ]
-    loop_start, ready = min(back, default=len(steps)), set(inputs)
+    def sets(step: Step) -> set[str]:
+        return outputs[step.skill] if isinstance(step, SkillInvocationStep) else stored_names(step)
+
+    ever, ready = inputs.union(*map(sets, (*steps, *final_steps))), set(inputs)
+    loop_start, done = _loop_start(steps), set[str]()
     for index, step in enumerate(steps):
-        check_names(step, ever if index >= loop_start else ready, ever, ("steps", index))
+        check_names(step, ready if index < loop_start else ever, ever, ("steps", index))
+        if index < loop_start and (since := getattr(step, "since", None)) and since not in done:
+            raise Invalid(
+                f'the step "{since}" has not run by then', "Name a step above.", ("steps", index, "since")
+            )
         ready |= sets(step)
+        done.add(step.id)
     for index, step in enumerate(final_steps):
         check_names(step, ever, ever, ("finally", index))
+
+
+def _loop_start(steps: Sequence[Step]) -> int:
+    """The first step that a jump comes back to."""
+    places = {step.id: index for index, step in enumerate(steps)}
+    jumps = ((places[step.id], places[to]) for step in steps for _, to in step.jumps() if to in places)
+    return min((to for origin, to in jumps if to <= origin), default=len(steps))

@@ -28,6 +28,7 @@ def json_schema(root: type[Model]) -> dict[str, Any]:
     else:
         definitions["Action"] = _any_of(actions)
     top = definitions.pop(root.__name__) | {"required": ["steps"]}  # the name defaults to the file's
+    top["properties"]["$schema"] = {"type": "string"}
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **top, "$defs": definitions}
 
 

@@ -1,14 +1,14 @@
 """The four kinds of step, and the bare action that stands for a skill of one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_validator
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema, model_serializer, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from tapwright.core.answers import AnswerSchema
 from tapwright.core.conditions import AnyCondition
-from tapwright.core.schema import Duration, Invalid, Model, Name, Text, keys_of
+from tapwright.core.schema import Duration, Invalid, Model, Name, Text, Words, keys_of
 from tapwright.tools.action import AnyAction, known_actions, parse_action
 
 END, FAIL = "end", "fail"
@@ -35,7 +35,7 @@ class PlannedGoalStep(Step):
     """Have a model reach a goal."""
 
     kind = "goal"
-    goal: Text = Field(min_length=1, max_length=20_000)
+    goal: Annotated[Words, Field(max_length=20_000)]
     into: Name | None = Field(None, description="The variable that takes the answer.")
     answer_schema: AnswerSchema | None = Field(
         None, alias="schema", description="A JSON Schema for the answer."
@@ -70,6 +70,12 @@ class ActionStep(Step):
     @property
     def into(self) -> str | None:
         return getattr(self.action, "into", None)
+
+    @model_serializer(mode="wrap")
+    def _as_written(self, dump: Callable[[Any], dict[str, Any]]) -> dict[str, Any]:
+        data = dump(self)
+        action: dict[str, Any] = data.pop("action")
+        return data | action
 
 
 class WaitForConditionStep(Step):
@@ -116,8 +122,7 @@ def parse_step(data: Any) -> Step:
         return KINDS[kinds[0]].model_validate(data)
     flow = {key: data[key] for key in _FLOW if key in data}
     rest = {key: value for key, value in data.items() if key not in flow}
-    written = rest["action"] if list(rest) == ["action"] and isinstance(rest["action"], dict) else rest
-    return ActionStep.model_validate(flow | {"action": parse_action(written, (*_FLOW, *KINDS))})
+    return ActionStep.model_validate(flow | {"action": parse_action(rest, (*_FLOW, *KINDS))})
 
 
 WorkflowStep = Annotated[Step, PlainValidator(parse_step), WithJsonSchema({"x-any": "Step"})]
