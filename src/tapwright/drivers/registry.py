@@ -13,6 +13,7 @@ ENTRY_POINTS = "tapwright.drivers"
 
 # Named, not imported: a run pays only for the driver that it uses.
 _drivers: dict[str, str | type[Driver]] = {
+    "ios": "tapwright.drivers.ios.driver:IosDriver",
     "practice": "tapwright.drivers.practice.driver:PracticeDriver",
     "web": "tapwright.drivers.web.driver:WebDriver",
 }
