@@ -90,9 +90,9 @@ def main():
     solved, claimed, calls, actions, sizes = zip(*trials, strict=True)
     false = sum(claim and not truth for truth, claim in zip(solved, claimed, strict=True))
     print(
-        f"\nsolved {sum(solved)} of {len(trials)}, reported complete {sum(claimed)}, false successes {false}\n"
-        f"{sum(calls)} calls for {sum(actions)} actions: {sum(calls) / max(1, sum(actions)):.2f} per action\n"
-        f"first prompt with its schema: median {statistics.median(sizes):.0f}, largest {max(sizes)} characters"
+        f"\nsolved {sum(solved)} of {len(trials)}, complete {sum(claimed)}, false successes {false}\n"
+        f"{sum(calls)} calls for {sum(actions)} actions: {sum(calls) / max(1, sum(actions)):.2f} each\n"
+        f"first prompt and schema: median {statistics.median(sizes):.0f}, largest {max(sizes)} characters"
     )
 
 

@@ -1,4 +1,4 @@
-"""A verified tap on Django admin's list of 51 users, beside a bare Playwright tap that waits for the same effect.
+"""A verified tap on Django admin's list of users, beside a bare Playwright tap that waits for the effect.
 
 python -m benchmarks.tap [--rounds N]
 

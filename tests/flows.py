@@ -16,6 +16,10 @@ def send(text, **options):
     return [{"type": {"into": "Message", "text": text}}, {"tap": "Send", "expect": {"new": text}, **options}]
 
 
+def answered():
+    return {"wait": {"new": {"contains": "Re:"}}}
+
+
 def steps(*parts, **top):
     """A workflow from steps and lists of steps."""
     return {"steps": [step for part in parts for step in (part if isinstance(part, list) else [part])], **top}

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from tapwright.core.patterns import search
-from tapwright.core.scene import Element, Flag, Scene
+from tapwright.core.scene import TOGGLES, Element, Flag, Scene
 from tapwright.core.selector import Selector
 
 Preference = Callable[[Element], bool]
@@ -56,6 +56,8 @@ def _fits(element: Element, selector: Selector) -> bool:
     if selector.value is not None and fold(selector.value) != fold(element.value or ""):
         return False
     if selector.enabled is not None and selector.enabled == ("disabled" in element.flags):
+        return False
+    if selector.checked is False and element.role not in TOGGLES:
         return False
     if any(getattr(selector, state) is (state not in element.flags) for state in _STATES):
         return False

@@ -97,7 +97,9 @@ def _shifts(before: Scene, after: Scene, pairs: list[Pair]) -> list[tuple[Elemen
 def _scrolled_out(element: Element, before: Scene, shifts: list[tuple[Element, Element, int]]) -> bool:
     home = before.list_of(element)
     return any(
-        was is home and not now.bounds.top <= element.bounds.centre[1] + shift < now.bounds.bottom
+        was is home
+        and ("more_up" if shift < 0 else "more_down") in now.flags
+        and not now.bounds.top <= element.bounds.centre[1] + shift < now.bounds.bottom
         for was, now, shift in shifts
     )
 

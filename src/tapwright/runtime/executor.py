@@ -92,15 +92,16 @@ class Executor:
         finder = self.finder(
             context, default if step.timeout is None else step.timeout, scrolls=not step.optional
         )
+        records = TaskRecords(self.device, self.journal, context)
         try:
             if isinstance(step, Reading):
-                return self._read(step, context, entry, finder)
+                return self._read(step, records, entry, finder)
             assert isinstance(step, Gesture)
-            aim = step.aim(finder)
+            aim = step.aim(finder, records)
             recorded = step.for_the_record(aim)
             entry.summary, entry.action = str(recorded), recorded.to_dict()
-            check_permitted(step, aim, context, entry.position, self.device, self.journal)
-            reason = step.already(self.device, aim)
+            if not (reason := step.already(self.device, aim)):
+                check_permitted(step, aim, context, entry.position, self.device, self.journal)
         except (TargetError, StepFailed, DeviceError) as error:
             absent = isinstance(error, Missing) or (
                 isinstance(step, Reading) and isinstance(error, StepFailed)
@@ -111,8 +112,7 @@ class Executor:
             return False
         return self._dispatch(step, aim, context, entry, reason)
 
-    def _read(self, step: Reading, context: TaskContext, entry: Entry, finder: Finder) -> bool:
-        records = TaskRecords(self.device, self.journal, context)
+    def _read(self, step: Reading, records: TaskRecords, entry: Entry, finder: Finder) -> bool:
         if step.approve and not records.ask(f"Go on to {step}?"):
             raise StepFailed("a person rejected it")
         entry.value = step.take(finder, records)

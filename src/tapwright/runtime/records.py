@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tapwright.core.conditions import Arrivals, Situation
-from tapwright.core.scene import Scene
+from tapwright.core.scene import Element, Scene
 from tapwright.drivers.device import Device
 from tapwright.runtime.baseline import Baseline, since_last_action
 from tapwright.runtime.context import TaskContext
@@ -29,7 +29,7 @@ class TaskRecords:
             world=context.world,
             succeeded=context.succeeded,
             elapsed=lambda: time.time() - ((self._entries and self._entries[0].ended_at) or self._began),
-            find_new=lambda now: [Arrivals(now, self._baseline.arrivals(now))],
+            find_new=lambda now: [Arrivals(now, self._new(now))],
             ask=self.ask,
         )
 
@@ -39,6 +39,10 @@ class TaskRecords:
 
     def save_screenshot(self, name: str) -> Path:
         return self._journal.artifacts.save_named(self._context.run_id, name, self._device.screenshot())
+
+    def _new(self, scene: Scene) -> list[Element]:
+        """The Planner asserts in order to wait for others. An author may be checking what we sent."""
+        return self._baseline.from_others(scene) if self._context.planned else self._baseline.arrivals(scene)
 
     @cached_property
     def _entries(self) -> list[Entry]:

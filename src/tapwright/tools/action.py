@@ -31,6 +31,14 @@ class Effect(NamedTuple):
     patience: float | None = None  # after this long without it, do the action again
 
 
+class Records(Protocol):
+    """What a run offers to its actions."""
+
+    def situation(self, scene: Scene) -> Situation: ...
+
+    def save_screenshot(self, name: str) -> Path: ...
+
+
 class Action(PlannedStep):
     """A subclass has a field named `key`, which holds its argument."""
 
@@ -58,7 +66,7 @@ class Action(PlannedStep):
 class Gesture(Action):
     """An action that is dispatched to the device, and whose effect is then watched for."""
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         return Aim(finder.look(), None)
 
     def nature(self, aim: Aim) -> Nature:
@@ -86,14 +94,6 @@ class Gesture(Action):
     def carries(self) -> str | None:
         """Text that it would send, besides what the fields already hold."""
         return None
-
-
-class Records(Protocol):
-    """What a run offers to the actions that only look."""
-
-    def situation(self, scene: Scene) -> Situation: ...
-
-    def save_screenshot(self, name: str) -> Path: ...
 
 
 class Reading(Action):

@@ -14,7 +14,7 @@ from tapwright.core.schema import Model, Text
 from tapwright.core.selector import Selector
 from tapwright.drivers.device import Device
 from tapwright.perception.difference import counterpart
-from tapwright.tools.action import Effect, Gesture, Nature, register_action
+from tapwright.tools.action import Effect, Gesture, Nature, Records, register_action
 from tapwright.tools.finder import Aim, Finder
 
 _ON, _OFF = ("on", "true", "yes", "checked"), ("off", "false", "no", "unchecked")
@@ -42,7 +42,7 @@ class Type(Gesture):
     def suits(element: Element) -> bool:
         return element.role == "field"
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         selector = self.type.into
         # A caption of the same name can show before its field does.
         only_fields = selector.model_copy(update={"role": selector.role or "field"})
@@ -111,7 +111,7 @@ class Set(Gesture):
     def suits(element: Element) -> bool:
         return element.role in TOGGLES or element.role in ("select", "slider")
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         scene, named = aim = finder.find(self.set.target, self.suits)
         if self.suits(aim.target):
             return aim

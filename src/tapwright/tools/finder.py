@@ -82,9 +82,18 @@ class Finder:
             scene = self.look()
         return scene
 
-    def find(self, selector: Selector, prefer: Preference | None = None, *, touch: bool = True) -> Aim:
-        """The one match. With `touch` it must also be enabled."""
+    def find(
+        self,
+        selector: Selector,
+        prefer: Preference | None = None,
+        *,
+        touch: bool = True,
+        enough: Callable[[Scene], bool] = lambda _: False,
+    ) -> Aim:
+        """The one match. With `touch` it must also be enabled. A scene that is `enough` needs none."""
         for scene in self.search(lambda scene: bool(select(scene, selector, prefer))):
+            if enough(scene):
+                return Aim(scene, None)
             found = select(scene, selector, prefer)
             while found and not self._steady(scene, found, selector, prefer):
                 if self.remaining < -BUSY:

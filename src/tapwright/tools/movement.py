@@ -9,7 +9,7 @@ from tapwright.core.scene import Bounds, Direction, Element
 from tapwright.core.schema import Invalid, Model
 from tapwright.core.selector import Selector
 from tapwright.drivers.device import Device
-from tapwright.tools.action import Effect, Gesture, Nature, register_action
+from tapwright.tools.action import Effect, Gesture, Nature, Records, register_action
 from tapwright.tools.finder import STRIDE, Aim, Finder, lists_by_size
 
 _HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -43,7 +43,7 @@ class Scroll(Gesture):
     def argument(cls, target: Selector | None, text: str | None) -> Any:
         return {"direction": text} | ({"on": target} if target else {}) if text else {"to": target}
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         if self.scroll.to:
             return finder.find(self.scroll.to, touch=False)
         if self.scroll.on:
@@ -91,7 +91,7 @@ class Swipe(Gesture):
     def argument(cls, target: Selector | None, text: str | None) -> Any:
         return {"direction": text} | ({"on": target} if target else {})
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         return finder.find(self.swipe.on, self.suits) if self.swipe.on else Aim(finder.still(), None)
 
     def nature(self, aim: Aim) -> Nature:

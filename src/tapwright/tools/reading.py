@@ -76,7 +76,7 @@ class Assert(Reading):
     """Fail unless a condition holds within the timeout."""
 
     key = "assert"
-    usage = "waits for `expect`, such as a reply"
+    usage = 'waits up to 10 s for "expect": a reply, or suggestions. {"new": {"role": "text"}} is any'
     condition: AnyCondition = Field(alias="assert")
 
     @classmethod

@@ -6,12 +6,13 @@ from typing import Annotated, ClassVar
 from pydantic import BeforeValidator
 
 from tapwright.core.conditions import Finding
+from tapwright.core.matching import select
 from tapwright.core.scene import Element, Scene
 from tapwright.core.selector import Selector
 from tapwright.drivers.device import Device
 from tapwright.drivers.port import Key
 from tapwright.perception.difference import counterpart
-from tapwright.tools.action import Effect, Gesture, Nature, register_action
+from tapwright.tools.action import Effect, Gesture, Nature, Records, register_action
 from tapwright.tools.finder import Aim, Finder
 
 _COMMITS = re.compile(
@@ -33,7 +34,7 @@ class Touch(Gesture):
     count: ClassVar[int] = 1
     hold: ClassVar[float] = 0
 
-    def aim(self, finder: Finder) -> Aim:
+    def aim(self, finder: Finder, records: Records) -> Aim:
         return finder.find(getattr(self, self.key), self.suits)
 
     def nature(self, aim: Aim) -> Nature:
@@ -51,6 +52,19 @@ class Tap(Touch):
     key = "tap"
     usage = "target"
     tap: Selector
+
+    def aim(self, finder: Finder, records: Records) -> Aim:
+        def is_there(scene: Scene) -> bool:
+            """The expectation alone will not do: any chat shows a Message field, but only Bob's is titled Bob."""
+            if not (self.repeatable and self.expect and self.expect.find(records.situation(scene))):
+                return False
+            named = select(scene, self.tap.model_copy(update={"index": None}))
+            return any(each.label == scene.title and not scene.rows_of(each) for each in named)
+
+        return finder.find(self.tap, self.suits, enough=is_there)
+
+    def already(self, device: Device, aim: Aim) -> str | None:
+        return None if aim.element else f"{self.tap} is already open"
 
     def nature(self, aim: Aim) -> Nature:
         return Nature.REPEATABLE if aim.target.role == "field" else super().nature(aim)
