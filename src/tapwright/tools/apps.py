@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from tapwright.core.conditions import Finding
-from tapwright.core.schema import Model, Text
+from tapwright.core.schema import Model, Text, Words
 from tapwright.drivers.device import Device
 from tapwright.tools.action import Effect, Gesture, Nature, register_action
 from tapwright.tools.finder import Aim
@@ -13,7 +13,7 @@ class Launch(Model):
     shorthand = "app"
     escapes = {"app": "url"}
 
-    app: Text = Field(description="An app's name or id, or a URL.")
+    app: Words = Field(description="An app's name or id, or a URL.")
     restart: bool = False
     clear: bool = Field(False, description="Wipe its data first.")
     permissions: tuple[Text, ...] = ()
@@ -46,7 +46,7 @@ class Stop(Gesture):
     """Close an app or a site."""
 
     key = "stop"
-    stop: Text
+    stop: Words
 
     def nature(self, aim: Aim) -> Nature:
         return Nature.REPEATABLE
