@@ -37,7 +37,7 @@ def test_an_echoed_secret_is_redacted_from_scenes_and_pixels(phone, truth, home)
     assert run.variables["reply"] == f"Re: {tapwright.secret('WORD')}"
     assert SECRET.encode() not in recorded(home) + json.dumps(run.to_dict()).encode()
     scene, picture = phone.look(), Image.open(run.artifacts[0]).convert("L")
-    bubbles = [each for each in scene.elements if "secret.WORD" in each.label and each.role == "text"]
+    bubbles = [each for each in scene.elements if "secret.WORD" in each.label]
     assert len(bubbles) == 2
     for bubble in bubbles:
         left, top, right, bottom = (side * picture.width / scene.size[0] for side in bubble.bounds)

@@ -156,15 +156,18 @@ class Scene:
         return next((each for each in self.ancestors(element) if each.role == "list"), None)
 
     @cached_property
-    def title(self) -> str:
-        """The main words on the top line: in a chat, who it is with."""
+    def top_line(self) -> list[Element]:
+        """What stands level with the topmost words: a title, and the buttons beside it."""
         holders = {each.parent for each in self.elements}
         words = [each for each in self.elements if each.label and each.ref not in holders]
-        if not words:
-            return ""
-        topmost = min(words, key=lambda each: each.bounds.top)
-        line = (each for each in words if each.bounds.level_with(topmost.bounds))
-        return max(line, key=lambda each: (each.role in ("text", "heading"), each.bounds.width)).label
+        topmost = min(words, key=lambda each: each.bounds.top, default=None)
+        return [each for each in words if topmost and each.bounds.level_with(topmost.bounds)]
+
+    @cached_property
+    def title(self) -> str:
+        """In a chat, who it is with. Where the title is itself a button, the whole top line stands for it."""
+        plain = [each for each in self.top_line if each.role in ("text", "heading")]
+        return " ".join(each.label for each in plain[:1] or self.top_line)
 
     @property
     def readable(self) -> bool:

@@ -1,5 +1,6 @@
 """The difference between two scenes: what has really arrived, as against scrolled, moved or redrawn."""
 
+import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
@@ -7,6 +8,7 @@ from difflib import SequenceMatcher
 from tapwright.core.scene import Element, Scene
 
 Pair = tuple[Element, Element]
+_COUNTS = re.compile(r" ?\(\d+\)|\d\d?:\d\d")  # "Inbox (3)", and a clock
 
 
 def same_screen(before: Scene, after: Scene) -> bool:
@@ -14,7 +16,8 @@ def same_screen(before: Scene, after: Scene) -> bool:
     if (before.app, before.location) != (after.app, after.location):
         return False
     fixed = [each for each in before.elements if each.role != "list" and not before.list_of(each)]
-    if any(each.label == before.title for each in fixed) and not _shows(after, before.title):
+    pinned = not any(map(before.list_of, before.top_line))  # else the top line depends on the scrolling
+    if pinned and _COUNTS.sub("", before.title) != _COUNTS.sub("", after.title):
         return False
     now = set(map(_identity, after.elements))
     return any(
@@ -75,10 +78,6 @@ def _align(before: Sequence[Element], after: Sequence[Element]) -> list[Pair]:
 
 def _identity(element: Element) -> Hashable:
     return element.role, element.label, "tappable" in element.flags
-
-
-def _shows(scene: Scene, label: str) -> bool:
-    return any(each.label == label and not scene.list_of(each) for each in scene.elements)
 
 
 def _shifts(before: Scene, after: Scene, pairs: list[Pair]) -> list[tuple[Element, Element, int]]:

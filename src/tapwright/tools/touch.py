@@ -55,11 +55,11 @@ class Tap(Touch):
 
     def aim(self, finder: Finder, records: Records) -> Aim:
         def is_there(scene: Scene) -> bool:
-            """The expectation alone will not do: any chat shows a Message field, but only Bob's is titled Bob."""
+            """The expectation alone will not do: every chat has its field, but one is titled Bob."""
             if not (self.repeatable and self.expect and self.expect.find(records.situation(scene))):
                 return False
             named = select(scene, self.tap.model_copy(update={"index": None}))
-            return any(each.label == scene.title and not scene.rows_of(each) for each in named)
+            return any(each in scene.top_line and not scene.rows_of(each) for each in named)
 
         return finder.find(self.tap, self.suits, enough=is_there)
 
