@@ -39,9 +39,7 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"tapwright {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands", required=True)
 
-    def command(
-        name: str, summary: str, operand: str | None = None, *groups: ArgumentParser
-    ) -> ArgumentParser:
+    def command(name: str, summary: str, operand: str | None = None, *groups: _Parser) -> ArgumentParser:
         added = commands.add_parser(
             name, help=summary, description=summary, parents=groups, allow_abbrev=False
         )
@@ -50,9 +48,10 @@ def build_parser() -> ArgumentParser:
         added.add_argument("--json", action="store_true", help="print one JSON object on stdout")
         return added
 
-    device, driving, starting, answering = (ArgumentParser(add_help=False) for _ in range(4))
+    device, driving, starting, answering = (_Parser(add_help=False) for _ in range(4))
     device.add_argument(
-        "--device", help="practice, web[:PROFILE] or web:http://HOST:PORT (default: $TAPWRIGHT_DEVICE)"
+        "--device",
+        help="practice, ios:URL, web[:PROFILE] or web:http://HOST:PORT (default: $TAPWRIGHT_DEVICE)",
     )
     driving.add_argument(
         "--model", help="PROVIDER:NAME or an OpenAI-compatible URL (default: $TAPWRIGHT_MODEL)"

@@ -37,12 +37,15 @@ def _validator(schema: dict[str, Any]) -> Any:
 
 
 def _checked(written: dict[str, Any]) -> dict[str, Any]:
-    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema import Draft202012Validator, FormatChecker, SchemaError
     from referencing.exceptions import Unresolvable
 
-    schema: dict[str, Any] = _typed(written)
     try:
-        Draft202012Validator.check_schema(schema, format_checker=None)
+        schema: dict[str, Any] = json.loads(json.dumps(_typed(written), allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise Invalid(f"not a JSON Schema: {error}", "Use only what JSON has.") from None
+    try:
+        Draft202012Validator.check_schema(schema, format_checker=FormatChecker(()))  # patterns: see below
         validator, parts = _validator(schema), list(_parts(schema))
         for part in parts:
             _check_keywords(part, [*validator.VALIDATORS, *_PASSIVE])

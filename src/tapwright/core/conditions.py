@@ -74,7 +74,7 @@ _conditions: dict[str, type[Condition]] = {}
 
 def register_condition(condition: C) -> C:
     """Add a condition to the language. Use it as a class decorator."""
-    if [field.is_required() for field in condition.model_fields.values()] != [True]:
+    if [field.is_required() for field in condition.__pydantic_fields__.values()] != [True]:
         raise SetupError(
             f"the condition {condition.__name__} must have one field, with no default",
             "Its name is the condition's key. For several arguments, make its type a model.",

@@ -16,8 +16,14 @@ if TYPE_CHECKING:
 MAX_SIZE = 20_000  # compiling unrolls each repeat, so nested ones multiply
 TIME_LIMIT = 0.25
 _SIMPLER = "Simplify it: avoid a repeat inside a repeat, and alternatives that overlap."
-_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]])*+\]?|\{(\d+)[,\d]*\}|.", re.DOTALL)
-_OTHER_SYNTAX = re.compile(r"(?<!\\)(?:\\\\)*\(\?(?:#|[a-zV0]*(?:x|V1))")  # `_unrolled` could not follow it
+_TOKEN = re.compile(
+    r"(?P<flags>\(\?(?:[a-zL-]|V0)*\))"  # a repeat after these applies to what stands before them
+    r"|\{(?P<count>\d+)[,\d]*\}"
+    r"|\[\^?\]?(?:\\.|\[:\^?\w+:\]|[^\]])*+\]?"  # a class
+    r"|\\?.",
+    re.DOTALL,
+)
+_OTHER_SYNTAX = re.compile(r"(?<!\\)(?:\\\\)*\(\?(?:#|[a-zLV0]*(?:x|V1))")  # `_unrolled` could not follow it
 
 
 def search(pattern: str, text: str, *, whole: bool = False, exact: bool = False) -> "regex.Match[str] | None":
@@ -53,9 +59,9 @@ def _unrolled(pattern: str) -> int:
         elif token[0] == ")" and len(groups) > 1:
             size = sum(groups.pop())
             groups[-1].append(size + 1)
-        elif token[0] == "+" or token[1]:
-            groups[-1][-1] *= int((token[1] or "1").lstrip("0")[:9] or 0) + 1
-        else:
+        elif token[0] == "+" or token["count"]:
+            groups[-1][-1] *= int((token["count"] or "1").lstrip("0")[:9] or 0) + 1
+        elif not token["flags"]:
             groups[-1].append(1)
     return sum(map(sum, groups))
 

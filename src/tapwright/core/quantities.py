@@ -32,16 +32,16 @@ def parse_duration(value: object) -> float:
     """Seconds. A number from Python is seconds; written text must name its unit."""
     text = str(value).strip().lower()
     if isinstance(value, int | float) and not isinstance(value, bool):
-        seconds = float(value)
+        seconds = value
     elif text == "0" or re.fullmatch(f"(?:{_PART}){{1,4}}", text):
-        seconds = float(sum(float(number) * _UNITS[unit] for number, unit in re.findall(_PART, text)))
+        seconds = sum(float(number) * _UNITS[unit] for number, unit in re.findall(_PART, text))
     elif re.fullmatch(r"[\d.:]+", text):
         raise InputError(f'the duration "{text[:80]}" is ambiguous: it has no unit', _WITH_UNIT)
     else:
         raise InputError(f'"{text[:80]}" is not a duration', _WITH_UNIT)
     if not 0 <= seconds <= _LONGEST:
         raise InputError(f'the duration "{text[:80]}" is out of range', "Use between 0s and 366d.")
-    return seconds
+    return float(seconds)
 
 
 def format_duration(seconds: float) -> str:

@@ -92,10 +92,10 @@ class Model(BaseModel):
         if not isinstance(data, dict):
             if cls.shorthand:
                 return {cls.shorthand: data}
-            raise Invalid("a map is needed here", f"Its keys are: {', '.join(_public_keys(cls))}.")
+            raise Invalid("a map is needed here", f"Its keys are: {', '.join(public_keys(cls))}.")
         for key, value in data.items():
             if key not in keys_of(cls) and key not in cls.model_fields:
-                hint = nearest(str(key), _public_keys(cls))
+                hint = nearest(str(key), public_keys(cls))
                 if value is None:  # as in {text: Hi, Bob}
                     hint = f"Put text that has a comma in quotes. {hint}"
                 raise Invalid(f'unknown key "{key}"', hint, (key,))
@@ -133,7 +133,7 @@ def keys_of(model: type[Model]) -> dict[str, str]:
     return {field.alias or name: name for name, field in model.model_fields.items()}
 
 
-def _public_keys(model: type[Model]) -> list[str]:
+def public_keys(model: type[Model]) -> list[str]:
     """Without those that only a stored run has."""
     hidden = {
         name for name, field in model.model_fields.items() if SkipJsonSchema in map(type, field.metadata)

@@ -23,6 +23,8 @@ MAX_EXPANDED = 5_000_000  # characters, with each alias written out and 20 count
 M = TypeVar("M", bound=Model)
 _QUOTE = "Check the indentation, and put text that has : # { } [ ] or , in quotes."
 _NUMBER_SIGN = re.compile(r" #\d")  # YAML would silently cut "Order #12" short
+_HARD_SPACE = re.compile(r"^[ -]*(?:\w+:)?\xa0", re.MULTILINE)  # as in text copied from a web page
+_RETYPE = "Retype it as a plain space, or put the text in quotes."
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ def _events(name: str, text: str) -> Iterator[Any]:
     except MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line, problem, hint = mark.line, error.problem, _remedy(text, mark.index)
+        if pasted := _HARD_SPACE.search(text, 0, mark.index + 1):
+            line, problem, hint = text.count("\n", 0, pasted.start()), "a no-break space", _RETYPE
     except ReaderError as error:
         line, problem, hint = text.count("\n", 0, error.position), "a control character", "Delete it."
     except (
@@ -96,6 +100,8 @@ def _remedy(text: str, index: int) -> str:
     """By the characters at which the parser stopped."""
     if text[index : index + 1] == "\t":
         return "Use spaces, not tabs."
+    if text.startswith("```", index):
+        return "Delete the lines of ``` round it."
     if text[index - 1 : index + 1] == "${":
         return 'Inside { } or [ ], put a variable in quotes: "${name}".'
     if "\\" in text[max(index - 2, 0) : index]:
@@ -153,6 +159,8 @@ class _Reader:
             if event.value and _NUMBER_SIGN.match(self._source, event.end_mark.index):
                 hint = "Put the whole text in quotes, or a space after the # of a comment."
                 raise self._error(event, f'the # after "{event.value[-80:]}" starts a comment', hint)
+            if _HARD_SPACE.match(event.value):
+                raise self._error(event, "there is a no-break space here", _RETYPE)
             return Unquoted(event.value) if event.value else None
         try:  # JSON spells an emoji as two escapes, which the parser leaves apart
             return str(event.value.encode("utf-16", "surrogatepass").decode("utf-16"))

@@ -49,7 +49,7 @@ def _check_references(step: Step, reachable: set[str], ids: set[str], at: Path) 
         if target not in reachable:
             raise Invalid(f'unknown step "{target}"', nearest(target, reachable), (*at, key))
     named = [
-        (place, part.step_result_success)
+        ((*place, "step_result_success"), part.step_result_success)
         for place, part in step.walk()
         if isinstance(part, StepResultSuccess)
     ]

@@ -8,7 +8,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from tapwright.core.answers import AnswerSchema
 from tapwright.core.conditions import AnyCondition
-from tapwright.core.schema import Duration, Invalid, Model, Name, Text, Words, keys_of
+from tapwright.core.schema import Duration, Invalid, Model, Name, Text, Words, keys_of, public_keys
 from tapwright.tools.action import AnyAction, known_actions, parse_action
 
 END, FAIL = "end", "fail"
@@ -112,17 +112,19 @@ def parse_step(data: Any) -> Step:
         return data
     if not isinstance(data, dict):
         return ActionStep(action=parse_action(data))
+    actions = known_actions()
     if kinds := [key for key in data if key in KINDS]:
-        if other := next(
-            (key for key in data if key != kinds[0] and (key in KINDS or key in known_actions())), None
-        ):
+        if rivals := kinds[1:] + [key for key in data if key in actions]:
             raise Invalid(
-                f'one step has both "{kinds[0]}" and "{other}"', "Start each with a dash.", (other,)
+                f'one step has both "{kinds[0]}" and "{rivals[0]}"', "Start each with a dash.", (rivals[0],)
             )
         return KINDS[kinds[0]].model_validate(data)
     flow = {key: data[key] for key in _FLOW if key in data}
     rest = {key: value for key, value in data.items() if key not in flow}
-    return ActionStep.model_validate(flow | {"action": parse_action(rest, (*_FLOW, *KINDS))})
+    others = (*_FLOW, *KINDS)
+    if rest.keys().isdisjoint(actions):  # a mistyped kind, whose own keys are not to blame
+        others += tuple(key for kind in (*KINDS.values(), *actions.values()) for key in public_keys(kind))
+    return ActionStep.model_validate(flow | {"action": parse_action(rest, others)})
 
 
 WorkflowStep = Annotated[Step, PlainValidator(parse_step), WithJsonSchema({"x-any": "Step"})]
