@@ -75,7 +75,7 @@ class Screen:
         try:
             return Found.of(self._wda.peek("/element/active"))
         except Refused as error:
-            if error.kind not in ("no such element", "invalid session id"):
+            if error.kind != "no such element":
                 raise
             return None
 

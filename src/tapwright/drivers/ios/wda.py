@@ -1,6 +1,7 @@
 """WebDriverAgent over HTTP: its one session, its errors, and what each says about delivery."""
 
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -69,30 +70,36 @@ class Wda:
         return self._value(response)
 
     def act(self, path: str, body: object, *, longer: float = 0) -> Any:
-        """POST in our session. If that is gone the request did not run, and goes once more in a new one."""
-        try:
-            return self.call("POST", f"/session/{self.session()}{path}", body, longer=longer)
-        except Refused as error:
-            if error.kind != "invalid session id":
-                raise
-        return self.call("POST", f"/session/{self.session()}{path}", body, longer=longer)
+        """POST in our session."""
+        return self._within(self.session, "POST", path, body, longer)
 
     def peek(self, path: str) -> Any:
         """GET in whichever session is open, since making one ends that of a run in another process."""
-        return self.call("GET", f"/session/{self._live or self.session()}{path}")
+        return self._within(lambda: self._ours or self._live or self.session(), "GET", path)
 
     def session(self) -> str:
         """Ours, made at first need. WebDriverAgent has one at a time, so this ends anyone else's."""
         with self._lock:
-            if self._ours is None or self._ours != self._live:
-                self._ours = self._create()
+            self._ours = self._ours or self._create()
             return self._ours
 
     def close(self) -> None:
-        if self._ours and self._ours == self._live:
-            with suppress(DeviceError):  # the next session ends it anyway
-                self.call("DELETE", f"/session/{self._ours}", longer=CONNECT_SECONDS - REPLY_SECONDS)
+        if self._ours and not self._http.is_closed:
+            with suppress(httpx2.RequestError):  # the next session ends it anyway
+                self._http.delete(f"{self.url}/session/{self._ours}", timeout=CONNECT_SECONDS)
         self._http.close()
+
+    def _within(
+        self, session: Callable[[], str], method: str, path: str, body: object = None, longer: float = 0
+    ) -> Any:
+        """A request in a session that has ended did not run, so it alone is sent once more."""
+        try:
+            return self.call(method, f"/session/{session()}{path}", body, longer=longer)
+        except Refused as error:
+            if error.kind != "invalid session id":
+                raise
+        self._ours = None
+        return self.call(method, f"/session/{session()}{path}", body, longer=longer)
 
     def _create(self) -> str:
         """With no bundle id it launches and ends no app, and follows what is in front, system alerts too."""
