@@ -84,6 +84,7 @@ class Element:
     options: tuple[str, ...] = ()
     offset: int | None = None  # how far down a list is scrolled, where the device says
     serial: int = 0  # grows with the time at which it first showed this text; 0 where unknown
+    pixels: int = 0  # of a canvas: a digest of what is drawn on it
     handle: str = ""  # the driver's own way back to it
 
     @property
@@ -133,6 +134,7 @@ class Scene:
     location: str = ""  # where in the app, if the device says: a URL, an activity
     serial: int = 0  # whatever existed at this look, in view or not, has a serial no higher
     loading: bool = False  # the screen is still being built, so it proves no absence
+    partial: bool = False  # nor does one that has drawn words that could not be read
 
     def ancestors(self, element: Element) -> Iterator[Element]:
         """From its parent outward."""
@@ -181,7 +183,7 @@ class Scene:
     @cached_property
     def layout(self) -> tuple[Any, ...]:
         """Equal for two scenes that say the same in the same places."""
-        return self.content, *((each.bounds, each.offset) for each in self.elements)
+        return self.content, *((each.bounds, each.offset, each.pixels) for each in self.elements)
 
     def text_of(self, element: Element) -> str:
         """What a person reads there; for a row, all of it."""

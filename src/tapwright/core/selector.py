@@ -33,7 +33,7 @@ class Selector(Model):
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not self.model_fields_set:
+        if all(getattr(self, name) is None for name in Selector.model_fields):
             raise Invalid(
                 "a selector is empty", "Give a label, or a map with text, contains, regex, id or role."
             )

@@ -11,6 +11,7 @@ from tapwright.core.references import REFERENCE
 from tapwright.core.scene import Element, Scene
 from tapwright.drivers.port import Driver, Request
 from tapwright.drivers.vault import Vault
+from tapwright.perception.opaque import PixelReader
 
 
 class Device:
@@ -18,6 +19,7 @@ class Device:
         self.name = name
         self.driver = driver  # for the calls that carry no text
         self.vault = Vault() if vault is None else vault
+        self._pixels = PixelReader(driver.screenshot)
         self._looks: deque[tuple[float, Scene]] = deque(maxlen=8)
 
     def observe(self) -> Scene:
@@ -79,7 +81,7 @@ class Device:
 
     def _read(self) -> Scene:
         with self.redacting():
-            return self.vault.redact_scene(self.driver.observe())
+            return self.vault.redact_scene(self._pixels.complete(self.driver.observe()))
 
 
 def _shows_secret(element: Element) -> bool:

@@ -13,8 +13,8 @@ _MODEL_SIDE = 1024  # providers scale larger pictures down anyway
 _MARK = "#e6007e"
 
 
-def marked(screenshot: bytes, scene: Scene) -> bytes:
-    """A JPEG with each target boxed and numbered as in the scene's text."""
+def marked(screenshot: bytes, scene: Scene) -> tuple[bytes, tuple[int, int]]:
+    """A JPEG with each target boxed and numbered as in the scene's text, and its size."""
     image = _decode(screenshot)
     image.thumbnail((_MODEL_SIDE, _MODEL_SIDE))
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(12)
@@ -24,7 +24,7 @@ def marked(screenshot: bytes, scene: Scene) -> bytes:
             draw.rectangle(box, outline=_MARK)
             draw.rectangle(draw.textbbox(box[:2], f" {element.ref} ", font), fill=_MARK)
             draw.text(box[:2], f" {element.ref} ", "white", font)
-    return _encode(image)
+    return _encode(image), image.size
 
 
 def masked(screenshot: bytes, size: tuple[int, int], areas: Iterable[Bounds]) -> bytes:
@@ -33,6 +33,11 @@ def masked(screenshot: bytes, size: tuple[int, int], areas: Iterable[Bounds]) ->
     for area in areas:
         draw.rectangle(_scaled(area, size, image), fill="#444")
     return _encode(image)
+
+
+def cropped(screenshot: bytes, size: tuple[int, int], area: Bounds) -> Image.Image:
+    image = _decode(screenshot)
+    return image.crop(_scaled(area, size, image))
 
 
 def _scaled(bounds: Bounds, size: tuple[int, int], image: Image.Image) -> tuple[float, float, float, float]:

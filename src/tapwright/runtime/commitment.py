@@ -35,10 +35,7 @@ def payload(step: Gesture, aim: Aim) -> list[str]:
 def fingerprint(step: Gesture, aim: Aim) -> str:
     """The target, the context and the fields. With something to send, Enter and a Send button are one."""
     scene, texts = aim.scene, payload(step, aim)
-    if texts and step.nature(aim) is Nature.COMMITTING:
-        what = "submit"
-    else:
-        what = f"{step.key} {in_context(scene, aim.element)}" if aim.element else str(step)
+    what = "submit" if texts and step.nature(aim) is Nature.COMMITTING else _deed(step, aim)
     return hashlib.sha256(
         json.dumps([what, scene.app, scene.location, scene.title, texts]).encode()
     ).hexdigest()[:24]
@@ -46,9 +43,16 @@ def fingerprint(step: Gesture, aim: Aim) -> str:
 
 def describe(step: Gesture, aim: Aim) -> str:
     """What a person is asked to approve."""
-    what = f"{step.key} {in_context(aim.scene, aim.element)}" if aim.element else str(step)
+    what = _deed(step, aim)
     fields = (each for each in aim.scene.elements if each.role in ("field", "select") and each.value)
     filled = ", ".join(f'{each.label}: "{each.value}"' for each in fields)
     return f'{what} on the screen "{aim.scene.title}" of {aim.scene.app}' + (
         f", with {filled}" if filled else ""
     )
+
+
+def _deed(step: Gesture, aim: Aim) -> str:
+    """By its target, however that was named. On a canvas, only the place tells two touches apart."""
+    if aim.element is None or aim.element.role == "canvas":
+        return str(step)
+    return f"{step.key} {in_context(aim.scene, aim.element)}"

@@ -2,6 +2,7 @@
 
 import time
 
+from tapwright.core.conditions import parse_condition
 from tapwright.core.errors import DeviceError, NotDelivered, StepFailed, TargetError, Unsupported
 from tapwright.core.events import Event
 from tapwright.core.models import Delivery, StepResult, Verdict
@@ -18,7 +19,7 @@ from tapwright.runtime.verdict import Judge, Judgement
 from tapwright.runtime.watch import watch
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry
-from tapwright.tools.action import Action, Gesture, Reading, parse_action
+from tapwright.tools.action import Action, Gesture, Reading
 from tapwright.tools.finder import BUSY, Aim, Finder, Missing
 from tapwright.tools.reading import Assert
 
@@ -57,7 +58,7 @@ class Executor:
         elif entry.verdict is None:
             before = self.journal.timeline.scene(entry.before)
             situation = TaskRecords(self.device, self.journal, context).situation
-            expect = parse_action(entry.action).expect
+            expect = parse_condition(entry.action["expect"]) if "expect" in entry.action else None
             judge = Judge(
                 before, situation, expect, committing=True, sent=entry.sent, in_doubt=True, resumed=True
             )

@@ -18,6 +18,8 @@ from tapwright.core.selector import Selector
 from tapwright.core.substitution import PLACEHOLDER, SECRET, as_text
 from tapwright.semantic.llm_client import BadReply
 from tapwright.tools.action import Action, known_actions
+from tapwright.tools.pointing import PointAt, element_at
+from tapwright.tools.touch import Touch
 
 MAX_ACTIONS = 30
 _CHECKS = ("visible", "not_visible", "new")
@@ -54,10 +56,10 @@ class _Reply(Model):
     look: bool = False
 
 
-def parse_plan(data: Any, task: Task, scene: Scene) -> Plan:
-    """Raises BadReply, in words that tell the model what to correct."""
+def parse_plan(data: Any, task: Task, scene: Scene, picture: tuple[int, int] | None = None) -> Plan:
+    """Raises BadReply, in words that say what to correct. `picture` is the size of the screenshot shown."""
     try:
-        return _Reader(task, scene).plan(_Reply.model_validate(_without_nulls(data)))
+        return _Reader(task, scene, picture).plan(_Reply.model_validate(_without_nulls(data)))
     except (ValidationError, Invalid) as error:
         mistake = error if isinstance(error, Invalid) else Invalid.first_of(error)
         where = ".".join(map(str, mistake.at))
@@ -75,8 +77,8 @@ def _without_nulls(data: Any) -> Any:
 
 
 class _Reader:
-    def __init__(self, task: Task, scene: Scene) -> None:
-        self._task, self._scene = task, scene
+    def __init__(self, task: Task, scene: Scene, picture: tuple[int, int] | None) -> None:
+        self._task, self._scene, self._picture = task, scene, picture
         # The model may use the secrets that the goal's author named, and no others.
         named = REFERENCE.findall("".join((task.goal, *task.values.values())))
         self._fillings = task.values | {SECRET + name: secret(name) for name in named}
@@ -100,16 +102,37 @@ class _Reader:
         if planned.do not in offered:
             raise Invalid(f'there is no action "{planned.do[:40]}"', nearest(planned.do, offered))
         action = offered[planned.do]
-        target = None if planned.target is None else self._selector(planned.target, action.suits)
         options: dict[str, Any] = {"expect": self._check(planned.expect)} if planned.expect else {}
         if planned.commits is not None:
             options["repeatable"] = not planned.commits
+        target = planned.target
+        if isinstance(target, dict) and target.keys() & {"x", "y"}:
+            x, y = self._place(target)
+            under = element_at(self._scene, x, y)
+            if under and under.role != "canvas" and action.suits(under):
+                target = under.ref
+            elif under and issubclass(action, Touch):
+                return PointAt.of(action, self._scene, x, y, **options)
+            else:
+                raise Invalid(f"there is nothing to {planned.do} at that point")
+        target = None if target is None else self._selector(target, action.suits)
         try:
             return action.model_validate(action.planned(target, self._text(planned.text), options))
         except ValidationError as error:
             raise Invalid(
                 f"{planned.do}: {Invalid.first_of(error).cause}", f"It takes: {action.usage}."
             ) from None
+
+    def _place(self, point: dict[str, Any]) -> tuple[int, int]:
+        """From the screenshot's pixels to the screen's own coordinates."""
+        if self._picture is None:
+            raise Invalid("a point needs a screenshot", 'Ask for one with "look": true.')
+        (width, height), x, y = self._picture, point.get("x"), point.get("y")
+        if not (
+            isinstance(x, int | float) and isinstance(y, int | float) and 0 <= x < width and 0 <= y < height
+        ):
+            raise Invalid(f"a point needs x below {width} and y below {height}")
+        return int(x * self._scene.size[0] / width), int(y * self._scene.size[1] / height)
 
     def _check(self, written: dict[str, Any]) -> Condition:
         if not written or not set(written) <= set(_CHECKS):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tapwright.core.models import Task
 from tapwright.core.scene import Scene
+from tapwright.perception.opaque import opaque_area
 from tapwright.perception.text import is_target
 from tapwright.runtime import prompt
 from tapwright.runtime.plan import Plan, parse_plan
@@ -27,16 +28,17 @@ class Planner:
         deadline: float | None = None,
     ) -> Plan:
         """Adds what it spends to the task, also when it raises."""
-        image = None
+        image = size = None
         if screenshot:
             from tapwright.perception.pixels import marked
 
-            image = marked(screenshot(), scene)
+            image, size = marked(screenshot(), scene)
+            remark += prompt.POINTING.format(*size)
         text = prompt.situation_text(task, scene, history, apps, remark)
         question, usage = Prompt(prompt.instructions(), prompt.reply_schema(), text, image), Usage()
         try:
             return self.client.ask(
-                question, lambda data: parse_plan(data, task, scene), usage=usage, deadline=deadline
+                question, lambda data: parse_plan(data, task, scene, size), usage=usage, deadline=deadline
             )
         finally:
             task.model_calls += usage.calls
@@ -47,10 +49,4 @@ def needs_pixels(scene: Scene) -> bool:
     """Text is not enough for a drawing, or where a good part of the controls have no name."""
     targets = [each for each in scene.elements if is_target(each, scene)]
     nameless = sum(not each.names and each.role == "button" for each in targets)
-    # A canvas with controls on it is a backdrop. The model can still ask to look.
-    drawing = any(
-        each.role == "canvas"
-        and not any(each.bounds.contains(*other.point) for other in targets if other != each)
-        for each in scene.elements
-    )
-    return drawing or 3 * nameless > len(targets)
+    return opaque_area(scene) is not None or 3 * nameless > len(targets)

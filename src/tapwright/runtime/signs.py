@@ -68,11 +68,10 @@ def crash(before: Scene, after: Scene) -> Element | None:
 
 def restless(earlier: Scene | None, now: Scene) -> frozenset[Bounds]:
     """The places that were changing by themselves."""
-    if earlier is None or earlier.content == now.content:
-        return frozenset()
-    was = {each.bounds: each.content for each in earlier.elements}
+    was = {(each.bounds, each.role): each for each in earlier.elements} if earlier else {}
+    pairs = ((was.get((each.bounds, each.role), each), each) for each in now.elements)
     return frozenset(
-        each.bounds for each in now.elements if was.get(each.bounds, each.content) != each.content
+        new.bounds for old, new in pairs if (old.content, old.pixels) != (new.content, new.pixels)
     )
 
 
@@ -84,6 +83,7 @@ def gist(scene: Scene, ignoring: frozenset[Bounds] = frozenset()) -> Hashable:
             _CLOCK.sub("", each.label),
             *each.content[2:],
             each.offset,
+            each.pixels,
             each.role == "field" and "focused" in each.flags,
         )
         for each in scene.elements

@@ -118,7 +118,8 @@ class Judge:
         if self.expect:
             already = " anew: it held before the action too" if self._held_before else ""
             return Judgement(Verdict.UNKNOWN, f"the screen changed, but {self.expect} did not hold{already}")
-        if self.in_doubt or not scene.readable or any(each.state == "pending" for each in traffic or ()):
+        blank = scene.loading or not (scene.readable or scene.partial)
+        if self.in_doubt or blank or any(each.state == "pending" for each in traffic or ()):
             verdict = Verdict.UNKNOWN if self.in_doubt or scene.loading else Verdict.REACTED
             return Judgement(verdict, "the screen changed, and nothing shows what came of it")
         return Judgement(Verdict.REACTED, "the screen changed", 0)

@@ -127,7 +127,11 @@ def parse_action(data: Any, other_keys: tuple[str, ...] = ()) -> Action:
     actions = known_actions()
     if not isinstance(data, dict):
         word = str(data).split(" ")[0].split(":")[0]
-        hint = f"Write it as `{word}: ...`, with a space after the colon." if word in actions else ""
+        hint = (
+            f"Write it as `{word}: ...`, with a space after the colon."
+            if word in actions
+            else f"Start it with one of: {', '.join(actions)}."
+        )
         raise Invalid("a step is a map, such as `tap: Send`", hint)
     named = [key for key in data if key in actions]
     if len(named) > 1:

@@ -20,6 +20,11 @@ def several(
 
 def missing(scene: Scene, selector: Selector, timeout: float) -> tuple[str, str]:
     cause = f"nothing matches {selector} in {scene.app or 'the app'} after {format_duration(timeout)}"
+    if scene.partial:
+        return (
+            cause,
+            "Part of the screen is only pixels. To read those, install Tapwright with the ocr extra.",
+        )
     if not scene.readable:
         return cause, "The screen shows no text. Is the app open, and has it loaded?"
     if selector.in_row and not select(scene, selector.in_row):
