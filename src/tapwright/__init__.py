@@ -13,6 +13,8 @@ TYPE_CHECKING = False  # importing typing would cost more than the rest of this 
 if TYPE_CHECKING:
     from tapwright.api.control import cancel as cancel
     from tapwright.api.control import resume as resume
+    from tapwright.api.doctor import devices as devices
+    from tapwright.api.doctor import doctor as doctor
     from tapwright.api.phone import Phone as Phone
     from tapwright.api.phone import connect as connect
     from tapwright.api.run import Run as Run
@@ -35,6 +37,7 @@ __version__ = "0.1.0"
 
 _MODULES = {
     "api.control": ["cancel", "resume"],
+    "api.doctor": ["devices", "doctor"],
     "api.phone": ["Phone", "connect"],
     "api.run": ["Run"],
     "api.workspace": ["Workspace"],

@@ -51,7 +51,7 @@ def build_parser() -> ArgumentParser:
     device, driving, starting, answering = (_Parser(add_help=False) for _ in range(4))
     device.add_argument(
         "--device",
-        help="practice, ios:URL, web[:PROFILE] or web:http://HOST:PORT (default: $TAPWRIGHT_DEVICE)",
+        help="practice, android[:SERIAL], ios:URL, web[:PROFILE] or web:http://HOST:PORT",
     )
     driving.add_argument(
         "--model", help="PROVIDER:NAME or an OpenAI-compatible URL (default: $TAPWRIGHT_MODEL)"
@@ -83,6 +83,11 @@ def build_parser() -> ArgumentParser:
     command("look", "print the screen as a model is shown it", None, device).add_argument(
         "--from", dest="dump", metavar="DUMP", help="read a saved dump in place of a device"
     )
+    command("devices", "list the devices that are here")
+    doctor = command("doctor", "try each device and the model, and say how to mend what fails")
+    doctor.add_argument("--device", action="append", default=[], help="try only this; may be repeated")
+    doctor.add_argument("--model", help="the model to try (default: $TAPWRIGHT_MODEL)")
+    doctor.add_argument("--bundle", metavar="FILE", help="save a redacted JSON file for a bug report")
     command("schema", "print the JSON Schema of workflow or skill files").add_argument(
         "kind", nargs="?", choices=["workflow", "skill"], default="workflow"
     )

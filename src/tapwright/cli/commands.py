@@ -126,6 +126,23 @@ def _look(arguments: Namespace) -> int:
     return 0
 
 
+def _devices(arguments: Namespace) -> int:
+    output.checks(tapwright.devices(), "devices", as_json=arguments.json)
+    return 0
+
+
+def _doctor(arguments: Namespace) -> int:
+    checks = output.checks(
+        tapwright.doctor(arguments.device, model=arguments.model), "checks", as_json=arguments.json
+    )
+    if arguments.bundle:
+        from tapwright.api.bundle import save_bundle
+
+        save_bundle(arguments.bundle, checks)
+        output.note(f"Saved {arguments.bundle}. It holds no screen text, addresses or secrets.")
+    return 2 if any(each.state == "failed" for each in checks) else 0
+
+
 def _schema(arguments: Namespace) -> int:
     from tapwright.skills.models import FlowTemplateSkill
     from tapwright.workflow.json_schema import json_schema
@@ -148,5 +165,7 @@ COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "show": _show,
     "check": _check,
     "look": _look,
+    "devices": _devices,
+    "doctor": _doctor,
     "schema": _schema,
 }

@@ -15,6 +15,9 @@ from tapwright.core.quantities import format_duration
 from tapwright.core.references import inert
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from tapwright.api.doctor import Check
     from tapwright.api.run import Run
     from tapwright.core.events import Event
     from tapwright.core.scene import Scene
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 INTERRUPTED = 130  # as a shell reports SIGINT
 _EXIT = {"completed": 0, "waiting": 3}
 _MARKS = {"achieved": "✓", "reacted": "~", "skipped": "-", "not_achieved": "✗", "unknown": "?"}
+_STATES = {"ok": "✓", "absent": "-", "failed": "✗"}
 _COLOURS = {"✓": 32, "~": 32, "-": 2, "✗": 31, "?": 33}
 # These could steer a terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -91,6 +95,23 @@ def runs(listed: list[WorkflowRun], *, as_json: bool) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     table = "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
     result(table if listed else "There are no runs yet. Try: tapwright demo")
+
+
+def checks(made: Iterable[Check], key: str, *, as_json: bool) -> list[Check]:
+    """Each is printed as it is made, since a check can take a while."""
+    kept = []
+    for check in made:
+        kept.append(check)
+        if not as_json:
+            line = f"{_STATES[check.state]} {check.name}  {check.detail}".rstrip()
+            result("\n    ".join([line, *check.fix.splitlines()]))
+    if as_json:
+        result({key: list(map(vars, kept))})
+    return kept
+
+
+def note(text: str) -> None:
+    _write(sys.stderr, _safe(text))
 
 
 def scene(seen: Scene) -> dict[str, Any]:

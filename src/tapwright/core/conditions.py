@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import PlainValidator, WithJsonSchema
 
-from tapwright.core.errors import SetupError, nearest
+from tapwright.core.errors import InputError, SetupError, TapwrightError, nearest
 from tapwright.core.scene import Element, Scene
 from tapwright.core.schema import Invalid, Model, keys_of
 from tapwright.core.selector import inline
@@ -61,7 +61,14 @@ class Condition(Model):
         raise NotImplementedError
 
     def find(self, situation: Situation) -> Finding:
-        result = self.evaluate(situation)
+        try:
+            result = self.evaluate(situation)
+        except TapwrightError:
+            raise
+        except Exception as error:  # a user's own condition may call anything
+            raise InputError(
+                f"the condition {self} raised {error!r}", "Mend it, or what it calls."
+            ) from error
         return result if isinstance(result, Finding) else Finding(bool(result))
 
     def __str__(self) -> str:

@@ -1,6 +1,5 @@
 """From a device's name to its driver. Other packages add drivers by entry point."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
@@ -14,6 +13,7 @@ ENTRY_POINTS = "tapwright.drivers"
 # Named, not imported: a run pays only for the driver that it uses.
 _drivers: dict[str, str | type[Driver]] = {
     "ios": "tapwright.drivers.ios.driver:IosDriver",
+    "android": "tapwright.drivers.android.driver:AndroidDriver",
     "practice": "tapwright.drivers.practice.driver:PracticeDriver",
     "web": "tapwright.drivers.web.driver:WebDriver",
 }
@@ -28,35 +28,35 @@ def device_name(name: str | None) -> str:
     if not name:
         return _only_phone()
     kind, _, address = name.partition(":")
-    address = _driver(kind).canonical(address)
+    address = driver_class(kind).canonical(address)
     return f"{kind}:{address}" if address else kind
 
 
 def open_driver(name: str, home: Path) -> Driver:
     kind, _, address = name.partition(":")
-    return _driver(kind)(address, home / "devices" / kind)
+    return driver_class(kind)(address, home / "devices" / kind)
 
 
-def _driver(kind: str) -> type[Driver]:
-    if kind not in _drivers and kind not in _kinds():
+def driver_class(kind: str) -> type[Driver]:
+    if kind not in _drivers and kind not in kinds():
         raise InputError(f'there is no kind of device called "{kind}"', nearest(kind, _drivers))
     driver = _drivers[kind]
     return cast(type[Driver], resolve_name(driver)) if isinstance(driver, str) else driver
 
 
-def _kinds() -> Iterator[str]:
+def kinds() -> list[str]:
     from importlib.metadata import entry_points
 
     for point in entry_points(group=ENTRY_POINTS):
         _drivers.setdefault(point.name, point.value)
-    return iter(list(_drivers))
+    return sorted(_drivers)
 
 
 def _only_phone() -> str:
     phones = []
-    for kind in _kinds():
+    for kind in kinds():
         with suppress(SetupError):
-            phones += [f"{kind}:{each.address}" for each in _driver(kind).attached()]
+            phones += [f"{kind}:{each.address}" for each in driver_class(kind).attached()]
     if len(phones) == 1:
         return phones[0]
     cause = f"{len(phones)} phones are attached" if phones else "no phone is attached"
