@@ -1,0 +1,10 @@
+package android.os;
+
+import java.util.HashMap;
+import java.util.Map;
+
+public class Bundle {
+    public final Map<String, CharSequence> values = new HashMap<>();
+
+    public void putCharSequence(String key, CharSequence value) { values.put(key, value); }
+}
