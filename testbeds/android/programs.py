@@ -131,9 +131,7 @@ class Programs:
         return "\n".join(lines) + "\n"
 
     def cat(self, *paths: str) -> Result:
-        heading = b"  sl  local_address remote_address st tx_queue rx_queue\n"
-        entry = f"   0: {self._resident.address}:{self._resident.port or 0:04X} {'0' * 32}:0000 0A 0:0\n"
-        files = self._files | {"/proc/net/tcp": heading, "/proc/net/tcp6": heading + entry.encode()}
+        files = self._files | {"/proc/net/tcp": b"", "/proc/net/tcp6": self._resident.sockets().encode()}
         printed = (files.get(each, b"cat: %s: No such file or directory\n" % each.encode()) for each in paths)
         return int(not files.keys() >= set(paths)), b"".join(printed)
 

@@ -1,4 +1,4 @@
-"""The server on the phone, after android/src. A test holds the two to the same answers."""
+"""The server on the phone, after android/src. jvm.py runs the real one."""
 
 import base64
 import itertools
@@ -63,6 +63,10 @@ class Resident:
             self.port = self._stream = None
             self._registration.release()
         return 0, ""
+
+    def sockets(self) -> str:
+        heading = "  sl  local_address remote_address st tx_queue rx_queue\n"
+        return f"{heading}   0: {self.address}:{self.port or 0:04X} {'0' * 32}:0000 0A 00000000:00000000\n"
 
     def kill(self) -> None:
         if self._stream:

@@ -45,6 +45,10 @@ class SimulatedAndroid(Testbed):
     def pull_cable(self) -> None:
         self._adbd.plugged = False
         self._adbd.drop()
+        self.forget()
+
+    def forget(self) -> None:
+        """As a phone on Wi-Fi that adb has not been told about."""
         self._adb.disconnect(self.serial)
         wait_until(lambda: self._state() is None, "adb to lose the phone")
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 from adbutils import AdbConnection  # type: ignore[import-untyped]
 
-from tapwright.core.errors import DeviceError, NotDelivered
+from tapwright.core.errors import DeviceError, NotDelivered, Unsupported
 from tapwright.drivers.android import phones
 from tapwright.drivers.android.phones import ADB_FAILURES, TIMEOUT
 
 REPLUG = 5.0  # seconds for which a phone that has gone is waited for
 
 CHECK_CABLE = "Check its cable or its Wi-Fi."
+_LONGEST = 60_000  # bytes; a request gives its length in four hex digits
 _STATUS = "tapwright-status:"
 
 
@@ -54,6 +55,11 @@ class Adb:
 
     def start(self, script: str) -> socket.socket:
         """A command's input and output. Closing the stream ends the command."""
+        if not script.isprintable() or len(script.encode()) > _LONGEST:
+            raise Unsupported(
+                "adb cannot carry a name or link that is so long, or that holds control characters",
+                "Shorten it, or percent-encode them.",
+            )
         try:
             return self._open(f"exec:{script}")
         except ADB_FAILURES as error:  # the phone may have begun it, and then lost the cable

@@ -1,6 +1,7 @@
 """The Driver for Android: through the server on the phone where it can be had, and plain adb otherwise."""
 
 import logging
+import re
 import threading
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -38,6 +39,7 @@ class AndroidDriver(Driver):
         self._apps = Apps(self._adb, lambda: self._live().labels())
         self._starting = threading.Lock()
         self._app = ""  # the last one in front
+        self._typed: set[str] = set()  # key by key
         try:
             lock.wake(self._adb)
             self._route = self._best_route()
@@ -56,11 +58,11 @@ class AndroidDriver(Driver):
 
     def observe(self) -> Scene:
         dump = self._live().dump()
-        scene = scene_of(dump) if dump.awake else None
+        scene = scene_of(dump, self._typed) if dump.awake else None
         # The system's UI draws the lock screen, among other things.
         woken = (scene is None or scene.app == _SYSTEM_UI) and lock.wake(self._adb)
         if woken or scene is None:
-            scene = scene_of(self._live().dump())
+            scene = scene_of(self._live().dump(), self._typed)
         if self._app and scene.app.endswith(_ASKERS):  # a permission dialog is a screen of the app that asks
             return replace(scene, app=self._app)
         self._app = scene.app
@@ -71,9 +73,9 @@ class AndroidDriver(Driver):
 
     def wait(self, timeout: float) -> None:
         try:
-            self._route.wait(timeout) if self._route.alive else super().wait(timeout)
+            (self._route if self._route.alive else self._plain).wait(timeout)
         except DeviceError:  # the next look reports it
-            super().wait(timeout)
+            self._plain.wait(timeout)
 
     def apps(self) -> list[str]:
         return self._apps.names()
@@ -117,7 +119,10 @@ class AndroidDriver(Driver):
     def type(self, element: Element, text: str) -> None:
         if element.role != "field":
             raise Unsupported(f"{element} takes no text", "Type into a field.")
+        if re.search("[\ud800-\udfff]", text):
+            raise Unsupported("the text is not valid Unicode", "Check the encoding of its source.")
         if not self._live().fill(element.point, text):
+            self._typed.add(text)
             type_keys(self._plain, element, text, self.observe)
 
     def press(self, key: Key) -> None:

@@ -69,7 +69,9 @@ class Plain:
         elif count == 1:
             self.input("tap", *point)
         else:  # `input` can take longer to start than a double tap may last, so they overlap
-            self._adb.script(" & sleep 0.1; ".join(["input tap {} {}".format(*point)] * count) + "; wait")
+            taps = " & sleep 0.1; ".join(["input tap {} {}".format(*point)] * count)
+            if self._adb.script(f"{taps}; wait").text:
+                raise DeviceError("`input tap` failed on the phone", "Look at whether the app took it.")
 
     def stroke(self, start: Point, end: Point, *, fling: bool) -> None:
         """`input` cannot rest before it lifts, so a stroke that must not fling is a slow one."""

@@ -1,5 +1,6 @@
 """A dump as a Scene, with what the tree leaves out: the keyboard, a toast, the size of the display."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 from tapwright.core.scene import Bounds, Element, Scene
@@ -12,14 +13,23 @@ TOAST = "android:id/toast"
 _KEYBOARD = '<node bounds="{0}"><node resource-id="android:id/inputArea" bounds="{0}"/></node></hierarchy>'
 
 
-def scene_of(dump: Dump) -> Scene:
+def scene_of(dump: Dump, typed: Container[str]) -> Scene:
     xml = dump.xml
     if dump.size:
         xml = xml.replace(b"<hierarchy", b'<hierarchy width="%d" height="%d"' % dump.size, 1)
     if dump.keyboard and dump.keyboard.area:
         xml = xml.replace(b"</hierarchy>", _KEYBOARD.format("[{},{}][{},{}]".format(*dump.keyboard)).encode())
     scene = UiautomatorProvider().perceive(xml)
+    if b' hint="' not in xml:
+        scene = replace(scene, elements=tuple(_named_by_its_text(each, typed) for each in scene.elements))
     return replace(scene, elements=(*scene.elements, _toast(dump.toast, scene))) if dump.toast else scene
+
+
+def _named_by_its_text(element: Element, typed: Container[str]) -> Element:
+    """Older versions of `uiautomator dump` give an empty field's hint as its text, and do not say so."""
+    if element.role != "field" or not element.value or element.value in typed or "password" in element.flags:
+        return element
+    return replace(element, aliases=(*element.aliases, element.value))
 
 
 def _toast(text: str, scene: Scene) -> Element:
