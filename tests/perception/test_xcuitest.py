@@ -172,6 +172,11 @@ def test_words_that_ios_repeats_in_a_container_are_said_once():
     assert "tappable" in scene.elements[0].flags
 
 
+def test_a_row_that_is_cut_off_shows_only_the_words_in_view():
+    row = node("Cell", (0, -30, 390, 60), text("Tea", -26), text("$3", 4), label="Tea, $3")
+    assert outline(scene_of(node("Table", FULL, row))) == ["list", 'row "$3"']
+
+
 def test_a_text_view_is_a_field_unless_it_is_named_by_its_text():
     bubble = node("TextView", (20, 100, 200, 40), label="Hello", value="Hello")
     scene = scene_of(bubble, node("TextView", (20, 700, 200, 40), label="Message", value="Hello"))

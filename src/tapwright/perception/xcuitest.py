@@ -1,6 +1,7 @@
 """An iOS screen as a Scene, from WebDriverAgent's XML or JSON or from Appium's capture. All is in points."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
 from tapwright.core.scene import CONTROLS, Bounds, Flag, Role, Scene
@@ -96,7 +97,7 @@ def _node(source: Source, parent: Source, clip: Bounds, bars: list[Source]) -> N
         node.value = source["value"] if label and source["value"] not in ("", label) else None
     else:
         _as_container(node, source)
-    if _echoes(node):
+    if _echoes(node, source):
         node.text = node.description = ""
     return node
 
@@ -191,13 +192,15 @@ def _as_container(node: Node, source: Source) -> None:
         node.flags.add("tappable")
 
 
-def _echoes(node: Node) -> bool:
+def _echoes(node: Node, source: Source) -> bool:
     """iOS names a container by joining the words inside it, which would say them twice."""
     own = set(_WORD.findall(node.text or node.description))
     if not (own and node.children) or node.role in CONTROLS:
         return False
-    inside = " ".join(f"{each.text} {each.description}" for each in _walk(node.children))
-    return own <= set(_WORD.findall(inside))
+    inside = [f"{each.text} {each.description}" for each in _walk(node.children)]
+    if "clipped" in node.flags:  # the rest of its words are out of view
+        inside += (each["label"] for child in source.children for each in child.walk())
+    return own <= set(_WORD.findall(" ".join(inside)))
 
 
 # Lists
@@ -240,10 +243,14 @@ def _as_list(node: Node, source: Source) -> None:
 def _aim_rows(roots: list[Node]) -> None:
     """Touch a row where none of the controls in it or over it would take the touch."""
     nodes = list(_walk(roots))
-    controls = [each.bounds for each in nodes if each.role in CONTROLS]
-    for row in (each for each in nodes if each.kind == "Cell"):
-        box, y = row.bounds, row.bounds.centre[1]
-        level = [each for each in controls if each.top <= y < each.bottom]
+    rows = sorted((each for each in nodes if each.kind == "Cell"), key=lambda each: each.bounds.centre[1])
+    lines = [each.bounds.centre[1] for each in rows]
+    crossing: list[list[Bounds]] = [[] for _ in rows]
+    for box in (each.bounds for each in nodes if each.role in CONTROLS):
+        for level in crossing[bisect_left(lines, box.top) : bisect_left(lines, box.bottom)]:
+            level.append(box)
+    for row, y, level in zip(rows, lines, crossing, strict=True):
+        box = row.bounds
         points = ((box.left + box.width * sixteenths // 16, y) for sixteenths in (8, 4, 12, 1, 15))
         row.point = next((point for point in points if not any(c.contains(*point) for c in level)), None)
 
