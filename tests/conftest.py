@@ -28,6 +28,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--device", help="run tests/conformance on this phone, such as android:SERIAL or ios:URL"
+    )
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
     """A service that cannot be had skips the test on a developer's machine, and fails it in CI."""
