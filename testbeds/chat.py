@@ -41,6 +41,7 @@ class Chat(Testbed):
     """
 
     url: str
+    websocket_url: str
 
     def __init__(self, delay: float = 0.2) -> None:
         self.delay = delay
@@ -60,7 +61,8 @@ class Chat(Testbed):
         site = folder / "site"
         site.mkdir()
         (site / "dist").symlink_to(converse)
-        (site / "index.html").write_text(_page(server.websocket_url))
+        self.websocket_url = server.websocket_url
+        (site / "index.html").write_text(_page(self.websocket_url))
         self.url = stack.enter_context(server_thread(partial(Site, directory=site))) + "/"
 
     async def _answer(self, text: str) -> None:

@@ -31,6 +31,10 @@ class DjangoAdmin(Testbed):
         with closing(sqlite3.connect(f"{self._database.as_uri()}?mode=ro", uri=True)) as connection:
             return connection.execute(sql, params).fetchall()
 
+    def forget_entries(self) -> None:
+        with closing(sqlite3.connect(self._database)) as connection, connection:
+            connection.execute("DELETE FROM ledger_entry")
+
     def _start(self, folder: Path, stack: ExitStack) -> None:
         [port] = free_ports(1)
         self._database = folder / "db.sqlite3"

@@ -14,7 +14,7 @@ from tapwright.perception.uiautomator import UiautomatorProvider
 
 class PracticeDriver(Driver):
     platform = "practice"
-    frame = 0  # nothing on it is animated
+    frame: float = 0  # except while something slides
 
     def __init__(self, address: str, folder: Path) -> None:
         self.phone = PracticePhone(folder / folder_name(address))
@@ -27,6 +27,7 @@ class PracticeDriver(Driver):
 
     def observe(self) -> Scene:
         self._seen = self.phone.revision  # before the dump, so that no change falls between the two
+        self.frame = Driver.frame if self.phone.moving else 0
         return replace(UiautomatorProvider().perceive(self.phone.dump()), platform=self.platform)
 
     def screenshot(self) -> bytes:

@@ -59,6 +59,11 @@ class PracticePhone:
         with self._now() as state:
             return state.revision
 
+    @property
+    def moving(self) -> bool:
+        with self._now() as state:
+            return bool(System(state).app.quirks.get("sliding"))
+
     def wait(self, revision: int, timeout: float) -> None:
         """Return once the phone has moved on from a revision, or on timeout."""
         deadline = time.monotonic() + timeout
@@ -129,6 +134,12 @@ class PracticePhone:
         """The latest requests, each with the revision that it left. One with no status is unanswered."""
         with self._now() as state:
             return deepcopy(state.requests)
+
+    @property
+    def armed(self) -> list[str]:
+        """The kinds of the faults that have yet to strike."""
+        with self._now() as state:
+            return [each["kind"] for each in state.faults]
 
     # Set-up
 

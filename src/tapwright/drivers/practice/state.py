@@ -27,6 +27,7 @@ class State:
     data: dict[str, Json] = field(default_factory=dict)  # each app's storage, until it is cleared
     due: list[tuple[float, Call]] = field(default_factory=list)  # by wall time, earliest first
     faults: list[Json] = field(default_factory=list)
+    quirks: dict[str, Json] = field(default_factory=dict)  # what faults have done to each app's looks
     requests: list[Json] = field(default_factory=list)  # the latest few
     # The apps' servers, which clearing an app does not reach.
     sent: list[tuple[str, str]] = field(default_factory=list)

@@ -10,6 +10,8 @@ from tapwright.drivers.practice.state import LAUNCHER, Call, State
 from tapwright.drivers.practice.view import View, Window
 
 _LONG_PRESS = 0.4  # seconds
+_FRAME = 0.01  # seconds between the steps of a slide
+_SLIDE = 200  # pixels that it covers
 _SWIPE = 60  # pixels that a finger must travel to swipe a row away
 
 
@@ -39,8 +41,14 @@ class System:
             self._run(self.state.due.pop(0)[1])
 
     def touch(self, x: int, y: int, hold: float) -> None:
-        views = self.windows()[-1].root.under(x, y)
-        view = next((each for each in views if each.tap or each.hold or each.field), None)
+        view = self._control_at(x, y)
+        if view and not view.field:
+            if popup := faults.take(self.state, "popup_first", view.labels):
+                self._interrupt(self.state.front, popup["title"], popup["button"], "dismiss")
+                return
+            if jump := faults.take(self.state, "jump", view.labels):
+                self.app.quirk("lowered", jump["pixels"])
+                view = self._control_at(x, y)
         if view and view.field:  # no fault is spent on the touch that comes before typing
             self.app.page["focus"] = view.field
         elif self._reaches(view.labels if view else []) and view and not self.app.fault("swallowed_tap"):
@@ -93,6 +101,7 @@ class System:
 
     def stop(self, package: str) -> None:
         self.state.pages.pop(package, None)
+        self.state.quirks.pop(package, None)
         if self.state.front == package:
             self.state.front, self.state.dialog = LAUNCHER, None
 
@@ -106,8 +115,26 @@ class System:
             self._interrupt("android", f"{app.name} keeps stopping", "Close app", "aerr_close")
         elif popup := app.fault("popup"):
             self._interrupt(app.package, popup["title"], popup["button"], "dismiss")
+        self._disturb(app)
         if app.fault("lost_reply"):
             self.error = DeviceError("the practice phone did not answer", "Look at whether it acted.")
+
+    def _disturb(self, app: App) -> None:
+        if banner := app.fault("banner"):
+            app.quirk("banner", banner["over"])
+            app.later(banner["seconds"], app.call(app.quirk, "banner", ""))
+        if slide := app.fault("sliding"):
+            steps = max(1, round(slide["seconds"] / _FRAME))
+            for step in range(steps + 1):
+                app.later(step * _FRAME, app.call(app.quirk, "sliding", _SLIDE * (steps - step) // steps))
+        if app.fault("drawn_lists"):
+            app.quirk("drawn", True)
+        if clock := app.fault("ticking"):
+            app.tick(clock["seconds"])
+
+    def _control_at(self, x: int, y: int) -> View | None:
+        views = self.windows()[-1].root.under(x, y)
+        return next((each for each in views if each.tap or each.hold or each.field), None)
 
     def _reaches(self, labels: list[str]) -> bool:
         if faults.take(self.state, "not_delivered", labels):

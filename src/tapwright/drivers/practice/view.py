@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import NamedTuple
 
 from lxml import etree
@@ -52,6 +52,7 @@ class View:
     padding: int = 0
     lines: tuple[str, ...] = ()  # what is drawn, if not its text
     icon: str = ""
+    drawn: bool = False  # its children are in the pixels and not in the dump
 
     def walk(self) -> Iterator["View"]:
         yield self
@@ -64,6 +65,10 @@ class View:
             for child in reversed(self.children):
                 yield from child.under(x, y)
             yield self
+
+    def lowered(self, pixels: int) -> "View":
+        box = self.box._replace(top=self.box.top + pixels, bottom=self.box.bottom + pixels)
+        return replace(self, box=box, children=tuple(each.lowered(pixels) for each in self.children))
 
     @property
     def labels(self) -> list[str]:
@@ -112,5 +117,5 @@ def _describe(view: View, index: int, package: str, clip: Bounds, parent: etree.
         "hint": view.hint,
     }
     node = etree.SubElement(parent, "node", attributes)
-    for place, child in enumerate(view.children):
+    for place, child in enumerate(() if view.drawn else view.children):
         _describe(child, place, package, box, node)

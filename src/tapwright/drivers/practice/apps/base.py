@@ -4,10 +4,11 @@ import time
 from bisect import bisect_right, insort
 from collections.abc import Callable, Sequence
 from copy import deepcopy
+from functools import partial
 from typing import Any, ClassVar
 
 from tapwright.core.scene import Bounds
-from tapwright.drivers.practice import faults
+from tapwright.drivers.practice import faults, quirks
 from tapwright.drivers.practice.state import LAUNCHER, Call, Json, State
 from tapwright.drivers.practice.view import SCREEN, WHITE, Scroll, View, Window
 from tapwright.drivers.practice.widgets import ABOVE_FOOTER, at, error, group
@@ -31,6 +32,7 @@ class App:
             state.data[self.package] = deepcopy(self.fresh)
         self.data = state.data[self.package]
         self.pages = state.pages.setdefault(self.package, [_page("main")])
+        self.quirks = state.quirks.setdefault(self.package, {})
 
     @property
     def page(self) -> Json:
@@ -41,6 +43,7 @@ class App:
         if refusal := self.page["refusal"]:
             box = at(20, ABOVE_FOOTER.bottom - 32, 360, 36)
             views.append(error(box, "error", refusal, fill="#fdeaea", radius=10, padding=16, size=15))
+        views = quirks.applied(self.quirks, views, partial(self.call, self.quirk))
         content = group(SCREEN, "android:id/content", *views)
         return Window(self.package, View("FrameLayout", SCREEN, children=(content,), fill=self.background))
 
@@ -57,6 +60,8 @@ class App:
             row(index, box._replace(top=tops[index] + shift, bottom=tops[index + 1] + shift))
             for index in range(bisect_right(tops, offset) - 1, last)
         )
+        if self.quirks.get("drawn"):
+            return View("android.view.SurfaceView", box, "list", children=children, drawn=True)
         widget = "androidx.recyclerview.widget.RecyclerView"
         return View(widget, box, "list", children=children, scroll=Scroll(offset, limit, rest))
 
@@ -73,6 +78,7 @@ class App:
 
     def go(self, name: str, *about: Any) -> None:
         self.pages.append(_page(name, *about))
+        self.quirks.pop("lowered", None)
 
     def back(self) -> None:
         if len(self.pages) > 1:
@@ -87,6 +93,13 @@ class App:
 
     def dismiss(self) -> None:
         self.state.dialog = None
+
+    def quirk(self, name: str, value: object) -> None:
+        self.quirks[name] = value
+
+    def tick(self, seconds: float) -> None:
+        self.quirk("clock", time.strftime("%H:%M:%S"))
+        self.later(seconds, self.call(self.tick, seconds))
 
     def check(self, problems: dict[str, str | None]) -> bool:
         """Show what is wrong with each field, and say whether all is well."""

@@ -1,0 +1,1 @@
+"""Apps that misbehave, and whether Tapwright reports what really happened."""
