@@ -11,6 +11,7 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing typing would cost more than the rest of this file
 if TYPE_CHECKING:
+    from tapwright.agents.config import CollaborationConfig as CollaborationConfig
     from tapwright.api.control import cancel as cancel
     from tapwright.api.control import resume as resume
     from tapwright.api.doctor import devices as devices
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _MODULES = {
+    "agents.config": ["CollaborationConfig"],
     "api.control": ["cancel", "resume"],
     "api.doctor": ["devices", "doctor"],
     "api.phone": ["Phone", "connect"],

@@ -5,8 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Self
 
+from tapwright.agents.config import CollaborationConfig
 from tapwright.api.actions import Actions
 from tapwright.api.connection import Connection
+from tapwright.api.crew import Crew
 from tapwright.api.run import Run
 from tapwright.api.workspace import Location, Workspace
 from tapwright.core.errors import InputError, StepFailed
@@ -19,9 +21,6 @@ from tapwright.drivers.registry import device_name
 from tapwright.runtime.config import RuntimeConfig
 from tapwright.runtime.context import TaskContext
 from tapwright.runtime.executor import Executor
-from tapwright.runtime.planner import Planner
-from tapwright.runtime.task import TaskRunner
-from tapwright.semantic.llm_client import LLMClient
 from tapwright.tools.action import parse_action
 from tapwright.tools.finder import Finder
 from tapwright.workflow.config import WorkflowConfig
@@ -43,6 +42,7 @@ class Phone(Actions):
         home: Location | None = None,
         config: RuntimeConfig | None = None,
         workflow_config: WorkflowConfig | None = None,
+        collaboration: CollaborationConfig | None = None,
         on_event: Listener = ignore,
     ) -> None:
         self.workspace = Workspace(home)
@@ -51,7 +51,9 @@ class Phone(Actions):
         self._connection = Connection(
             device_name(device or os.environ.get("TAPWRIGHT_DEVICE")), self.workspace
         )
-        self._client = LLMClient(model, timeout=self.config.model_timeout)
+        self._crew = Crew(
+            model, collaboration or CollaborationConfig.from_environment(), self.config.model_timeout
+        )
         self._listener = on_event
         self._executor: Executor | None = None
         self._session, self._position = f"python-{new_id()}", 0
@@ -88,22 +90,31 @@ class Phone(Actions):
         schema: dict[str, Any] | None = None,
         apps: Sequence[str] = (),
         timeout: float | str | None = None,
+        collaborate: bool = False,
         run_id: str | None = None,
         unattended: bool = False,
     ) -> Run:
         """Have the model reach a goal. Its answer, if it has one, is the run's `answer`."""
-        return self.run(goal_workflow(goal, schema, apps, timeout), run_id=run_id, unattended=unattended)
+        return self.run(
+            goal_workflow(goal, schema, apps, timeout),
+            collaborate=collaborate,
+            run_id=run_id,
+            unattended=unattended,
+        )
 
     def run(
         self,
         workflow: Location | dict[str, Any] | WorkflowDefinition,
         inputs: Mapping[str, Any] | None = None,
         *,
+        collaborate: bool = False,
         run_id: str | None = None,
         unattended: bool = False,
     ) -> Run:
         """Run a workflow. A `run_id` that exists is resumed, or returned as it ended."""
         definition = self.workspace.load(workflow)
+        if collaborate:  # in the definition, so that a resume has it too
+            definition = definition.model_copy(update={"collaborate": True})
         values = resolve_inputs(definition, inputs or {})
         if run_id is not None and not (0 < len(run_id) <= MAX_KEY and run_id.isprintable()):
             raise InputError("a run's id must be printable text", f"Use 1 to {MAX_KEY} characters.")
@@ -133,7 +144,7 @@ class Phone(Actions):
             executor.captures.wait()
         run = self.workspace.store.find(self.run_id) if self.run_id else None
         self._connection.close(keep=run is not None and not run.status.ended)
-        self._client.close()
+        self._crew.close()
         self.workspace.close()
 
     def _drive(
@@ -154,11 +165,11 @@ class Phone(Actions):
                 raise InputError(
                     "this workflow has a goal step, and goals are turned off", "Unset TAPWRIGHT_GOALS."
                 )
-            if definition.needs_model:
-                self._client.check()
+            collaborates = definition.collaborates or self._crew.config.collaborate
+            self._crew.check(plans=definition.needs_model, collaborates=collaborates)
             self._load_secrets([*map(secret, definition.secrets), *inputs.values()])
         self._connection.lease(run_id)
-        tasks = TaskRunner(Planner(self._client), self._ready())
+        tasks = self._crew.runner(self._ready())
         self.run_id = run_id
         run = go(WorkflowRunner(self.workspace.store, tasks, self._workflow_config, self._listener))
         return Run.of(run, self.workspace.journal)

@@ -41,9 +41,12 @@ class Run:
 
     @classmethod
     def of(cls, run: WorkflowRun, journal: Journal) -> Self:
-        actions = defaultdict(list)
+        actions, handed = defaultdict(list), defaultdict(list)
+        handoffs = journal.handoffs.of_run(run.id)
+        for handoff in handoffs:
+            handed[handoff.action_id].append({"kind": handoff.kind, **handoff.body})
         for entry in journal.timeline.of_run(run.id):
-            actions[entry.task_id].append(_action(entry, journal))
+            actions[entry.task_id].append(_action(entry, journal) | {"handoffs": handed[entry.id]})
         steps = [
             vars(result) | {"actions": actions[run.task_id(result.step_id, result.visit)]}
             for result in run.step_results
@@ -68,8 +71,8 @@ class Run:
             steps=steps,
             failure_reason=run.failure_reason,
             question=asdict(question) if question else None,
-            model_calls=calls,
-            tokens=tokens,
+            model_calls=calls + sum(each.model_calls for each in handoffs),
+            tokens=tokens + sum(each.tokens for each in handoffs),
             artifacts=[path for result in run.step_results for path in result.artifacts],
             created_at=run.created_at,
             updated_at=run.updated_at,
@@ -83,7 +86,9 @@ def _action(entry: Entry, journal: Journal) -> dict[str, Any]:
         "committing": entry.committing,
         "delivery": entry.delivery,
         "verdict": entry.result.verdict,
+        "judged_by": entry.judged_by,
         "reason": entry.reason,
+        "flashes": entry.flashes,
         "seconds": round(entry.result.seconds, 3),
         "before": before and str(before),
         "after": after and str(after),

@@ -58,6 +58,9 @@ def build_parser() -> ArgumentParser:
     )
     driving.add_argument("--unattended", action="store_true", help="fail where it would wait for a person")
     starting.add_argument("--id", metavar="KEY", help="name the run; the same command again resumes it")
+    starting.add_argument(
+        "--collaborate", action="store_true", help="have models judge doubts and mend failures"
+    )
     answering.add_argument("--resume", action="store_true", help="also go on with the run")
 
     command("demo", "run the example workflow on the practice phone", None, device)

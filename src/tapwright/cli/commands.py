@@ -37,7 +37,11 @@ def _demo(arguments: Namespace) -> int:
 
 
 def _do(arguments: Namespace) -> int:
-    options = {"run_id": arguments.id, "unattended": arguments.unattended}
+    options = {
+        "run_id": arguments.id,
+        "unattended": arguments.unattended,
+        "collaborate": arguments.collaborate,
+    }
     return _drive(
         arguments, arguments.device, lambda phone: phone.do(arguments.goal, apps=arguments.app, **options)
     )
@@ -52,7 +56,11 @@ def _run(arguments: Namespace) -> int:
             raise InputError(cause, "Give each input once, as --set NAME=VALUE.")
         inputs[name] = inert(value)
     definition = tapwright.Workspace().load(arguments.file)
-    options = {"run_id": arguments.id, "unattended": arguments.unattended}
+    options = {
+        "run_id": arguments.id,
+        "unattended": arguments.unattended,
+        "collaborate": arguments.collaborate,
+    }
     return _drive(arguments, arguments.device, lambda phone: phone.run(definition, inputs, **options))
 
 

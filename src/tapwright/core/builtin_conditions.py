@@ -80,8 +80,13 @@ class WorldVariableEquals(Condition):
     world_variable_equals: Equality
 
     def evaluate(self, situation: Situation) -> bool:
+        known = (
+            situation.variables
+            if self.world_variable_equals.name.partition(".")[0] in situation.variables
+            else situation.world
+        )
         try:
-            value = look_up(self.world_variable_equals.name, {**situation.world, **situation.variables})
+            value = look_up(self.world_variable_equals.name, known)
         except InputError:
             return False
         return as_text(value) == self.world_variable_equals.value

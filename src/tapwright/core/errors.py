@@ -61,6 +61,12 @@ class StepFailed(TapwrightError):
     code = "step_failed"
 
 
+class NotPermitted(StepFailed):
+    """A person, or a goal's bounds, forbid it. No recovery may find a way round."""
+
+    code = "not_permitted"
+
+
 class Overturned(TapwrightError):
     """An action that had passed turned out to have failed, so what was built on it cannot stand."""
 

@@ -46,6 +46,20 @@ class Verdict(StrEnum):
         return self in (Verdict.ACHIEVED, Verdict.REACTED, Verdict.SKIPPED)
 
 
+class Cause(StrEnum):
+    """Why an action did not pass."""
+
+    NOT_FOUND = "not_found"  # its target, or what it was to read
+    NOT_PERMITTED = "not_permitted"
+    NOT_DELIVERED = "not_delivered"
+    NO_REACTION = "no_reaction"
+    REFUSED = "refused"
+    MISSED = "missed"  # something else came of it
+    UNANSWERED = "unanswered"  # a request hung or failed, or nobody saw the answer
+    CRASHED = "crashed"
+    NO_PROOF = "no_proof"  # nothing shows failure, and nothing shows the effect
+
+
 class PlannedStep(Model):
     """What every action carries, whoever asked for it."""
 

@@ -1,15 +1,18 @@
-"""Drawing on screenshots: numbers for a model to point at, and masks over secrets."""
+"""Screenshots: numbers for a model to point at, masks over secrets, and what was drawn between two."""
 
 import io
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
 from tapwright.core.errors import DeviceError
 from tapwright.core.scene import Bounds, Scene
 from tapwright.perception.text import is_target
 
 _MODEL_SIDE = 1024  # providers scale larger pictures down anyway
+_COMPARED_WIDTH, _SPECKS = 200, 12  # pixels
+_SAMPLES, _SAMPLE_GAP = 4, 0.13
 _MARK = "#e6007e"
 
 
@@ -38,6 +41,34 @@ def masked(screenshot: bytes, size: tuple[int, int], areas: Iterable[Bounds]) ->
 def cropped(screenshot: bytes, size: tuple[int, int], area: Bounds) -> Image.Image:
     image = _decode(screenshot)
     return image.crop(_scaled(area, size, image))
+
+
+def redrawn(before: bytes, screenshot: Callable[[], bytes], scene: Scene, ignored: Iterable[Bounds]) -> bool:
+    """Whether something was drawn since, apart from those places and what keeps changing by itself."""
+    first = _decode(screenshot())
+    changed = _difference(_decode(before), first)
+    draw = ImageDraw.Draw(changed)
+    status_bar = Bounds(0, 0, scene.size[0], 0 if scene.platform == "web" else scene.size[1] // 20)
+    for area in (status_bar, *ignored):
+        left, top, right, bottom = _scaled(area, scene.size, changed)
+        draw.rectangle((left - 2, top - 2, right + 2, bottom + 2), fill=0)
+    for _ in range(_SAMPLES):
+        if changed.histogram()[255] < _SPECKS:
+            return False
+        time.sleep(_SAMPLE_GAP)
+        changed.paste(0, mask=_difference(first, _decode(screenshot())).filter(ImageFilter.MaxFilter(15)))
+    return changed.histogram()[255] >= _SPECKS
+
+
+def _difference(one: Image.Image, other: Image.Image) -> Image.Image:
+    """White where the two differ by more than compression would, at a size that makes this cheap."""
+    size = _COMPARED_WIDTH, _COMPARED_WIDTH * one.height // one.width
+    gap = ImageChops.difference(
+        one.resize(size, Image.Resampling.BOX), other.resize(size, Image.Resampling.BOX)
+    )
+    return ImageChops.lighter(ImageChops.lighter(*gap.split()[:2]), gap.split()[2]).point(
+        lambda level: 255 * (level > 24)
+    )
 
 
 def _scaled(bounds: Bounds, size: tuple[int, int], image: Image.Image) -> tuple[float, float, float, float]:

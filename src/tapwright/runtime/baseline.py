@@ -1,17 +1,16 @@
 """What counts as new since an earlier action: the journal's scenes are the baseline."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
+from tapwright.core.conditions import Arrivals
 from tapwright.core.matching import fold
-from tapwright.core.scene import Element, Scene
+from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.perception.difference import arrivals, same_screen
+from tapwright.runtime.signs import echoes
 from tapwright.storage.timeline import Entry, Timeline
-
-# What an app puts round our own words in a bubble: a time, a status, "You".
-_TRIMMINGS = re.compile(r"(?:[\W\d_]|\b(?:you|me|am|pm|sent|sending|delivered|read|seen)\b)*")
 
 
 class Baseline:
@@ -19,9 +18,8 @@ class Baseline:
         """`entries` start at the moment counted from; if `continuing`, that is a wait's last look."""
         self._scene = cache(timeline.scene)
         self._continuing = continuing
-        self._sent = [
-            text for entry in entries if entry.verdict and entry.verdict.passed for text in entry.sent
-        ]
+        self._flashes = [text for entry in entries for text in entry.flashes]
+        self._sent = [text for entry in entries if entry.passed for text in entry.sent]
         # An answer can beat the verdict of the action that asked for it, so that one counts from before.
         ids = (
             each for entry in entries for each in (entry.before if entry.committing else None, entry.after)
@@ -35,12 +33,21 @@ class Baseline:
         first = next((each for each in self._ids if same_screen(self._scene(each), scene)), self._ids[-1])
         return arrivals(self._scene(first), scene)
 
+    def flashed(self, scene: Scene) -> Arrivals:
+        """The toasts that the journal saw, and that this scene no longer shows."""
+        gone = dict.fromkeys(
+            text for text in self._flashes if all(each.label != text for each in scene.elements)
+        )
+        nowhere = Bounds(0, 0, 0, 0)
+        toasts = [Element(ref, "alert", text, nowhere, nowhere.centre) for ref, text in enumerate(gone)]
+        return Arrivals(replace(scene, elements=tuple(toasts)), toasts)
+
     def from_others(self, scene: Scene) -> list[Element]:
         """The arrivals, less what we sent."""
         arrived = self.arrivals(scene)
         unseen, ours = Counter(filter(None, map(fold, self._sent))), set()
         for each in reversed(arrived):
-            text = next((text for text in +unseen if _echoes(each, text)), None)
+            text = next((text for text in +unseen if echoes(each, text)), None)
             if text is None or each.ref in ours:
                 continue
             unseen[text] -= 1
@@ -49,11 +56,6 @@ class Baseline:
             if not self._continuing and not +unseen and _above_composer(scene, each):
                 ours |= set(range(bubble.ref))  # history that loaded late is not an answer to us
         return [each for each in arrived if each.ref not in ours]
-
-
-def _echoes(element: Element, text: str) -> bool:
-    head, found, tail = fold(element.label).partition(text)
-    return bool(found) and _TRIMMINGS.fullmatch(f"{head} {tail}") is not None
 
 
 def _above_composer(scene: Scene, bubble: Element) -> bool:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+from tapwright.semantic.scene import dismisses
 from tapwright.tools.action import Gesture, Nature
 from tapwright.tools.diagnosis import in_context
 from tapwright.tools.finder import Aim
@@ -11,6 +12,8 @@ from tapwright.tools.finder import Aim
 def is_committing(step: Gesture, aim: Aim, *, planned: bool) -> bool:
     """An author's word stands either way. The Planner's stands only where the rules are unsure."""
     nature = step.nature(aim)
+    if step.repeatable and aim.element and dismisses(aim.scene, aim.element):
+        return False
     if step.repeatable is None or (planned and nature is not Nature.UNSURE):
         return nature is not Nature.REPEATABLE
     return not step.repeatable

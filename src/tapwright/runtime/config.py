@@ -25,6 +25,8 @@ class Settings:
 
 
 def _parse(text: str, kind: Any) -> Any:
+    if kind is str:
+        return text
     if kind is float:
         return 0.0 if text == "0" else parse_duration(text)
     if kind is bool and text.lower() in ("0", "1", "false", "true"):

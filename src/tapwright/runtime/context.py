@@ -12,10 +12,10 @@ class TaskContext:
     run_id: str
     task_id: str
     variables: Mapping[str, Any] = field(default_factory=dict)
-    world: Mapping[str, Any] = field(default_factory=dict)
     succeeded: Mapping[str, bool] = field(default_factory=dict)
     apps: tuple[str, ...] = ()  # where it may act; anywhere if empty
     planned: bool = False  # a model chose its actions, so rules may overrule it
+    may_commit: bool = True
     recovering: bool = False  # it was reached by an `on_failure` jump
     check_cancelled: Callable[[], None] = lambda: None
     listener: Listener = ignore

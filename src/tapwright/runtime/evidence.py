@@ -1,60 +1,99 @@
-"""Whether the evidence that the Planner names really shows a goal complete."""
+"""Whether the evidence that a model names really shows what it claims."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
 from tapwright.core.conditions import Arrivals, Condition, Finding, Situation
-from tapwright.core.models import Delivery, Verdict
+from tapwright.core.models import Cause, Delivery, Verdict
 from tapwright.core.scene import Scene
 from tapwright.perception.difference import arrivals
 from tapwright.runtime.baseline import Baseline
-from tapwright.runtime.verdict import NO_REACTION
+from tapwright.semantic.scene import blocker
 from tapwright.storage.timeline import Entry, Timeline
+
+_ORDERS_A_COMMIT = re.compile(
+    r"(?:^|[,.;:] |\b(?:and|then|please) )(?:send|pay|buy|post|publish|delete|transfer|submit|reply)\b",
+    re.IGNORECASE,
+)
+
+
+def newly(evidence: Condition, before: Scene, after: Scene) -> Finding:
+    """The finding on `after`, if it is one that `before` did not give. Being covered is not being gone."""
+    arrived = arrivals(before, after)
+    finding = _find(evidence, after, [Arrivals(after, arrived)])
+    if not finding.evidence and blocker(after) and not blocker(before):
+        return Finding(False)
+    return (
+        finding
+        if not _find(evidence, before) or any(each in arrived for each in finding.evidence)
+        else Finding(False)
+    )
+
+
+def _find(evidence: Condition, scene: Scene, new: Sequence[Arrivals] = ()) -> Finding:
+    return evidence.find(Situation(lambda: scene, scene.platform, find_new=lambda _: new))
 
 
 class EvidenceCheck:
-    def __init__(self, evidence: Condition, history: Sequence[Entry], timeline: Timeline) -> None:
-        self._evidence, self._timeline = evidence, timeline
+    """For a goal that the Planner says is complete."""
+
+    def __init__(self, goal: str, evidence: Condition, history: Sequence[Entry], timeline: Timeline) -> None:
+        self._goal, self._evidence, self._timeline = goal, evidence, timeline
         self._scene = cache(timeline.scene)
+        self._history = history
         self._acts = [
             each for each in history if each.dispatched and each.delivery is not Delivery.NOT_DELIVERED
         ]
-        self._last = next((each for each in reversed(self._acts) if each.committing), None)
+        # A touch that came to nothing, and was no submit, says nothing about the goal.
+        weighty = [
+            each
+            for each in self._acts
+            if each.committing and (each.submits or each.cause is not Cause.NO_REACTION)
+        ]
+        self._last = weighty[-1] if weighty else None
 
     def objection(self, scene: Scene) -> str | None:
         """Why the goal is not shown to be complete on this fresh screen or in the journal; None if it is."""
         last = self._last
-        if last and last.verdict is Verdict.NOT_ACHIEVED and last.reason != NO_REACTION:
-            return f"{last.summary} was not achieved"
+        if failed := self._outstanding():
+            return f"{failed.summary} did not pass, and nothing has made up for it"
+        if last is None and _ORDERS_A_COMMIT.search(self._goal):
+            return "the goal asks for something to be sent or changed, and no committing action was done"
         # The journal speaks for the last committing action, whose sign may since have left the screen.
-        if last and last.before and last.after and self._is_new(last.before, self._scene(last.after)):
-            return None
-        start = self._acts.index(last) if last else 0
-        finding = self._find(scene, Baseline(self._timeline, self._acts[start:]))
-        if not finding:
-            return f"{self._evidence} does not hold"
-        if not finding.evidence and all(
-            self._find(self._scene(each.before)) for each in self._acts if each.before
-        ):
-            return f"{self._evidence} has held all along, and absence alone shows nothing"
         if (
             last
             and last.before
-            and last.verdict is not Verdict.ACHIEVED
-            and not self._is_new(last.before, scene)
+            and last.after
+            and newly(self._evidence, self._scene(last.before), self._scene(last.after))
         ):
-            return f"{self._evidence} held before {last.summary} too, so it does not show its effect"
+            return None
+        baseline = Baseline(self._timeline, self._acts[self._acts.index(last) if last else 0 :])
+        finding = _find(
+            self._evidence, scene, [baseline.flashed(scene), Arrivals(scene, baseline.arrivals(scene))]
+        )
+        if not finding:
+            return f"{self._evidence} does not hold"
+        befores = (self._scene(each.before) for each in self._acts if each.before)
+        if not finding.evidence and (blocker(scene) or all(_find(self._evidence, each) for each in befores)):
+            return f"{self._evidence} is a mere absence, which no action was seen to bring about"
+        if last and last.before and last.verdict is not Verdict.ACHIEVED:
+            flashed = _find(self._evidence, scene, [baseline.flashed(scene)]) and not _find(
+                self._evidence, scene
+            )
+            if not (flashed or newly(self._evidence, self._scene(last.before), scene)):
+                return f"{self._evidence} held before {last.summary} too, so it does not show its effect"
         return None
 
-    def _is_new(self, before_id: int, scene: Scene) -> bool:
-        before = self._scene(before_id)
-        arrived = arrivals(before, scene)
-        situation = Situation(lambda: scene, scene.platform, find_new=lambda _: [Arrivals(scene, arrived)])
-        finding = self._evidence.find(situation)
-        return bool(finding) and (not self._find(before) or any(each in arrived for each in finding.evidence))
-
-    def _find(self, scene: Scene, baseline: Baseline | None = None) -> Finding:
-        situation = Situation(lambda: scene, scene.platform)
-        if baseline:
-            situation.find_new = lambda _: [Arrivals(scene, baseline.arrivals(scene))]
-        return self._evidence.find(situation)
+    def _outstanding(self) -> Entry | None:
+        """The last commit, if it failed; or an action that failed with no later one passing."""
+        if self._last and not self._last.passed:
+            return self._last
+        steps = [each for each in self._history if each.position >= 0 and "assert" not in each.action]
+        final = steps[-1] if steps else None
+        settled = self._last is not None and self._last.submits
+        return (
+            final
+            if final and not final.passed and not settled and final.cause is not Cause.NO_PROOF
+            else None
+        )

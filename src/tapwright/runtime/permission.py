@@ -1,6 +1,6 @@
 """What stands between finding a target and touching it: confinement, approval, and the rule on repeats."""
 
-from tapwright.core.errors import StepFailed
+from tapwright.core.errors import NotPermitted
 from tapwright.core.models import Verdict
 from tapwright.drivers.device import Device
 from tapwright.runtime import commitment
@@ -13,12 +13,16 @@ from tapwright.tools.finder import Aim
 def check_permitted(
     step: Gesture, aim: Aim, context: TaskContext, position: int, device: Device, journal: Journal
 ) -> None:
-    """Raises StepFailed if the action may not be done, and NeedsPerson until one has answered."""
+    """Raises NotPermitted if the action may not be done, and NeedsPerson until one has answered."""
     if context.apps and not step.leaves():
         destination = step.destination()
         app = device.driver.identify(destination) if destination else aim.scene.app
-        if app not in map(device.driver.identify, context.apps):
-            raise StepFailed(f"{app} is outside this goal's apps", f"It may use: {', '.join(context.apps)}.")
+        if not is_within(app, context, device):
+            raise NotPermitted(
+                f"{app} is outside this goal's apps", f"It may use: {', '.join(context.apps)}."
+            )
+    if not context.may_commit and commitment.is_committing(step, aim, planned=context.planned):
+        raise NotPermitted(f"{step} may commit something, which this recovery may not")
     repeats = _would_repeat(step, aim, context, journal)
     if not (step.approve or repeats):
         return
@@ -27,7 +31,11 @@ def check_permitted(
     what = commitment.describe(step, aim)
     question = f"This was already done once: {what}. Do it again?" if repeats else f"Go on to {what}?"
     if not journal.questions.ask(context.run_id, subject, "approval", question):
-        raise StepFailed("a person rejected it")
+        raise NotPermitted("a person rejected it")
+
+
+def is_within(app: str, context: TaskContext, device: Device) -> bool:
+    return not context.apps or app in map(device.driver.identify, context.apps)
 
 
 def _would_repeat(step: Gesture, aim: Aim, context: TaskContext, journal: Journal) -> bool:

@@ -7,7 +7,7 @@ from tapwright.core.scene import Scene
 from tapwright.perception.opaque import opaque_area
 from tapwright.perception.text import is_target
 from tapwright.runtime import prompt
-from tapwright.runtime.plan import Plan, parse_plan
+from tapwright.runtime.plan import Plan, plan_parser
 from tapwright.semantic.llm_client import LLMClient, Prompt, Usage
 from tapwright.storage.timeline import Entry
 
@@ -37,9 +37,7 @@ class Planner:
         text = prompt.situation_text(task, scene, history, apps, remark)
         question, usage = Prompt(prompt.instructions(), prompt.reply_schema(), text, image), Usage()
         try:
-            return self.client.ask(
-                question, lambda data: parse_plan(data, task, scene, size), usage=usage, deadline=deadline
-            )
+            return self.client.ask(question, plan_parser(task, scene, size), usage=usage, deadline=deadline)
         finally:
             task.model_calls += usage.calls
             task.tokens += usage.tokens

@@ -16,15 +16,16 @@ from tapwright.tools.action import known_actions
 MAX_HISTORY = 30
 MAX_SCREEN = 24_000  # characters
 
+TARGETS = """\
+A target is a [number] on this screen, a whole label, or a selector: text (whole), contains, role, in_row \
+(a label in the same row), value, checked, index (from 0). Case is ignored."""
 _INSTRUCTIONS = """\
 You operate a phone to reach the user's goal. Reply with one JSON object.
 
 "actions" run in order, and stop at the first that fails; then you see the screen again. Replies are \
 costly, so plan every action that you can foresee, on later screens too. Each has "do":
 {actions}
-A target is a [number] on this screen, a whole label, or a selector: text (whole), contains, role, in_row \
-(a label in the same row), value, checked, index (from 0). Case is ignored. Later screens have no numbers. \
-A label that is out of view is waited for and scrolled to.
+{targets} Later screens have no numbers. A label that is out of view is waited for and scrolled to.
 "expect" is checked after the action: {{"visible": T}}, {{"not_visible": T}}, or {{"new": T}} for \
 something that must appear afresh, such as a sent message. Give it only when you are sure of it. type and \
 set check themselves. "commits" is false if the action only navigates or selects, and true (the default) \
@@ -45,35 +46,41 @@ POINTING = """
 The screenshot is {} by {} pixels. To touch something in it that has no number, give {{"x": X, "y": Y}}."""
 
 
+TEXT, FLAG, NUMBER = {"type": "string"}, {"type": "boolean"}, {"type": "integer"}
+TARGET, CHECK = {"$ref": "#/$defs/target"}, {"$ref": "#/$defs/check"}
+
+
+def _offered(only: Sequence[str]) -> dict[str, str]:
+    return {key: each.usage for key, each in known_actions().items() if each.usage and key in (only or [key])}
+
+
+def action_lines(only: Sequence[str] = ()) -> str:
+    return "\n".join(f"- {key}: {usage}" for key, usage in _offered(only).items())
+
+
 @cache
 def instructions() -> str:
-    lines = (f"- {key}: {action.usage}" for key, action in known_actions().items() if action.usage)
-    return _INSTRUCTIONS.format(actions="\n".join(lines))
+    return _INSTRUCTIONS.format(actions=action_lines(), targets=TARGETS)
 
 
 @cache
 def reply_schema() -> dict[str, Any]:
-    text, flag, target = {"type": "string"}, {"type": "boolean"}, {"$ref": "#/$defs/target"}
-    number, check = {"type": "integer"}, {"$ref": "#/$defs/check"}
-    selector = {"text": text, "contains": text, "role": text, "in_row": text, "value": text, "checked": flag}
-    verbs = {"enum": [key for key, action in known_actions().items() if action.usage]}
-    action = _object({"do": verbs, "target": target, "text": text, "expect": check, "commits": flag}, "do")
-    return _object(
-        {
-            "note": text,
-            "actions": {"type": "array", "items": action},
-            "done": _object({"evidence": check, "answer": {}}, "evidence"),
-            "blocked": text,
-            "look": flag,
-        }
-    ) | {
-        "$defs": {
-            "target": {
-                "anyOf": [number, text, _object(selector | dict.fromkeys(("index", "x", "y"), number))]
-            },
-            "check": _object({"visible": target, "not_visible": target, "new": target}),
-        }
-    }
+    done = _object({"evidence": CHECK, "answer": {}}, "evidence")
+    actions = {"type": "array", "items": action_schema()}
+    return schema_of({"note": TEXT, "actions": actions, "done": done, "blocked": TEXT, "look": FLAG})
+
+
+def action_schema(only: Sequence[str] = ()) -> dict[str, Any]:
+    verbs = {"enum": list(_offered(only))}
+    return _object({"do": verbs, "target": TARGET, "text": TEXT, "expect": CHECK, "commits": FLAG}, "do")
+
+
+def schema_of(properties: dict[str, Any], *required: str) -> dict[str, Any]:
+    """The schema of a reply that may hold targets and checks."""
+    selector = dict.fromkeys(("text", "contains", "role", "in_row", "value"), TEXT) | {"checked": FLAG}
+    target = {"anyOf": [NUMBER, TEXT, _object(selector | dict.fromkeys(("index", "x", "y"), NUMBER))]}
+    check = _object(dict.fromkeys(("visible", "not_visible", "new"), TARGET))
+    return _object(properties, *required) | {"$defs": {"target": target, "check": check}}
 
 
 def _object(properties: dict[str, Any], *required: str) -> dict[str, Any]:
@@ -87,35 +94,46 @@ def situation_text(
     parts = [f"Goal: {task.goal}"]
     if task.values:
         parts.append(
-            "Values: " + ", ".join(f"${{{name}}} is {_quote(text)}" for name, text in task.values.items())
+            "Values: " + ", ".join(f"${{{name}}} is {quoted(text)}" for name, text in task.values.items())
         )
     if task.schema is not None:
-        parts.append(f"The answer must fit this JSON Schema: {_quote(task.schema)}")
+        parts.append(f"The answer must fit this JSON Schema: {quoted(task.schema)}")
     elif task.wants_answer:
         parts.append("Give an answer, as text.")
     if task.apps or apps:
         parts.append(f"{'Use only' if task.apps else 'Apps'}: {', '.join(task.apps or apps)}")
     parts.append(time.strftime("Now: %A %Y-%m-%d %H:%M"))
     if history:
-        shown = [each for each in history[:-MAX_HISTORY] if each.committing] + list(history[-MAX_HISTORY:])
-        parts.append("Done so far:\n" + "\n".join(map(_line, shown)))
+        parts.append(history_text(history))
     if task.notes:
-        parts.append(f"Your notes: {_quote(task.notes)}")
+        parts.append(f"Your notes: {quoted(task.notes)}")
     if remark:
         parts.append(remark.strip())
-    screen = scene_text(scene)
-    parts.append(
-        "Screen:\n"
-        + (screen if len(screen) <= MAX_SCREEN else screen[:MAX_SCREEN].rpartition("\n")[0] + "\n(cut)")
+    return inert("\n".join([*parts, screen_text(scene)]))
+
+
+def screen_text(scene: Scene) -> str:
+    text = scene_text(scene)
+    return "Screen:\n" + (
+        text if len(text) <= MAX_SCREEN else text[:MAX_SCREEN].rpartition("\n")[0] + "\n(cut)"
     )
-    return inert("\n".join(parts))
+
+
+def history_text(history: Sequence[Entry]) -> str:
+    """What committed is never forgotten."""
+    shown = [each for each in history[:-MAX_HISTORY] if each.committing] + list(history[-MAX_HISTORY:])
+    return "Done so far:\n" + "\n".join(map(_line, shown))
 
 
 def _line(entry: Entry) -> str:
-    result = entry.result
-    detail = "" if result.success else f" {_quote(result.reason[:500])}"
-    return f"- {entry.summary}: {result.verdict.replace('_', ' ')}{detail}"
+    detail = "" if entry.passed else f" {quoted(entry.reason[:500])}"
+    flashes = (
+        f", showing {quoted([text[:100] for text in entry.flashes])}"
+        if entry.flashes and entry.committing
+        else ""
+    )
+    return f"- {entry.summary}: {entry.result.verdict.replace('_', ' ')}{detail}{flashes}"
 
 
-def _quote(value: Any) -> str:
+def quoted(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)

@@ -12,6 +12,7 @@ from tapwright.runtime.baseline import Baseline, since_last_action
 from tapwright.runtime.context import TaskContext
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry
+from tapwright.world.state import WorldVariables
 
 
 class TaskRecords:
@@ -26,10 +27,10 @@ class TaskRecords:
             look=scene if callable(scene) else lambda: scene,
             platform=self._device.driver.platform,
             variables=context.variables,
-            world=context.world,
+            world=WorldVariables(self._journal.timeline, context.run_id),
             succeeded=context.succeeded,
             elapsed=lambda: time.time() - ((self._entries and self._entries[0].ended_at) or self._began),
-            find_new=lambda now: [Arrivals(now, self._new(now))],
+            find_new=lambda now: [self._baseline.flashed(now), Arrivals(now, self._new(now))],
             ask=self.ask,
         )
 

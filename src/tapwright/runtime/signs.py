@@ -1,11 +1,10 @@
-"""What a change of screen says: that the app reacted, refused, or crashed."""
+"""What a change of screen says: that the app refused, crashed, or opened the wrong thing."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Hashable
+from collections.abc import Collection
 
 from tapwright.core.matching import fold
-from tapwright.core.scene import Bounds, Element, Scene
+from tapwright.core.scene import CONTROLS, Element, Scene
 from tapwright.perception.difference import arrivals
 
 _VERB = r"(?:send|sent|deliver|delivered|save|saved|post|posted|submit|submitted|complete|completed)"
@@ -15,16 +14,26 @@ _NOTICE = re.compile(
     (?: (?:was\ |is\ )? (?:not\ {_VERB} | declined) | undelivered | something\ went\ wrong | failed
       | (?:failed\ to|unable\ to|couldn't|could\ not|can't|cannot)\ (?:be\ )?{_VERB}
         (?:\ (?:the\ |your\ )?message)? )
-    (?: \W* | [.:,!·—-].{{0,80}} )""",
+    (?: \W* | [.:,!·—-]\W* (?:please\ )? (?:tap|try|retry|check) .{{0,60}} )""",
     re.VERBOSE,
 )
 _BAD_NEWS = re.compile(
-    r"\b(?:error|fail(?:ed|ure)?|invalid|incorrect|wrong|denied|declined|required|unable|cannot|can't|couldn't|not)\b"
+    r"\b(?:error|fail(?:ed|ure)?|invalid|incorrect|wrong|denied|declined|required|unable|cannot|can't|"
+    r"couldn't|could not|not (?:found|available|allowed|valid|sent|saved))\b"
+)
+_GOOD_NEWS = re.compile(
+    r"\b(?:sent|saved|added|created|placed|paid|posted|deleted|removed|booked|submitted|updated|confirmed|"
+    r"completed?|received|success(?:ful(?:ly)?)?|thank you|order number)\b"
 )
 _CRASH = re.compile(r".{1,80} (?:keeps stopping|has stopped|isn't responding)\.?")
-_CLOCK = re.compile(
-    r"\d+(?::\d\d)+(?:\.\d+)?|\d+(?:\.\d+)?(?= ?(?:/ ?\d+ ?)?(?:s|secs?|seconds?|mins?|minutes?)\b)"
-)
+# What an app puts round our own words in a bubble: a time, a status, "You".
+_TRIMMINGS = re.compile(r"(?:[\W\d_]|\b(?:you|me|am|pm|sent|sending|delivered|read|seen)\b)*")
+
+
+def echoes(element: Element, text: str) -> bool:
+    """It shows these words of ours, and no others."""
+    head, found, tail = fold(element.label).partition(fold(text) or "\0")
+    return bool(found) and _TRIMMINGS.fullmatch(f"{head} {tail}") is not None
 
 
 def is_notice(element: Element) -> bool:
@@ -33,7 +42,12 @@ def is_notice(element: Element) -> bool:
 
 
 def is_bad_news(element: Element) -> bool:
-    return "invalid" in element.flags or is_notice(element) or bool(_BAD_NEWS.search(fold(element.label)))
+    worded = element.role not in CONTROLS and _BAD_NEWS.search(fold(element.label))
+    return "invalid" in element.flags or is_notice(element) or bool(worded)
+
+
+def is_good_news(text: str) -> bool:
+    return bool(_GOOD_NEWS.search(fold(text))) and not _BAD_NEWS.search(fold(text))
 
 
 def refusals(
@@ -43,9 +57,11 @@ def refusals(
 
     def is_sign(element: Element) -> bool:
         if is_notice(element):
-            return fold(element.label) not in map(fold, ours)
-        alarm = element.role == "alert" and is_bad_news(element)
-        return not notices_only and (alarm or "invalid" in element.flags)
+            return "invalid" in element.flags or not (
+                is_message(after, element) or fold(element.label) in map(fold, ours)
+            )
+        announced = any(each.role in ("alert", "dialog") for each in (element, *after.ancestors(element)))
+        return not notices_only and ("invalid" in element.flags or (announced and _alarms(after, element)))
 
     if not (signs := list(filter(is_sign, after.elements))):
         return []
@@ -59,6 +75,19 @@ def refusals(
     return sorted(fresh, key=lambda each: each.role == "field")  # a message says more than a red field
 
 
+def _alarms(scene: Scene, element: Element) -> bool:
+    """Bad news in an alert, or in a dialog that offers no choice. "This cannot be undone" offers one."""
+    dialog = next((each for each in scene.ancestors(element) if each.role == "dialog"), None)
+    choices = sum(each.role in CONTROLS for each in scene.inside(dialog)) if dialog else 0
+    return choices < 2 and is_bad_news(element)
+
+
+def is_message(scene: Scene, element: Element) -> bool:
+    """It is a whole bubble that hugs the far side from ours, so somebody wrote it."""
+    whole = "row" in element.flags and scene.list_of(element) is not None
+    return whole and element.bounds.left < scene.size[0] - element.bounds.right - element.bounds.height
+
+
 def crash(before: Scene, after: Scene) -> Element | None:
     """The system's own dialog, which no app can put up."""
     if after.app == before.app and not any(each.id.startswith("android:id/aerr") for each in after.elements):
@@ -66,27 +95,16 @@ def crash(before: Scene, after: Scene) -> Element | None:
     return next((each for each in after.elements if _CRASH.fullmatch(fold(each.label))), None)
 
 
-def restless(earlier: Scene | None, now: Scene) -> frozenset[Bounds]:
-    """The places that were changing by themselves."""
-    was = {(each.bounds, each.role): each for each in earlier.elements} if earlier else {}
-    pairs = ((was.get((each.bounds, each.role), each), each) for each in now.elements)
-    return frozenset(
-        new.bounds for old, new in pairs if (old.content, old.pixels) != (new.content, new.pixels)
+def wrong_row(before: Scene, target: Element, after: Scene) -> str | None:
+    """A row was touched, and the screen that opened is titled with another row's name."""
+    rows = before.rows_of(target)
+    if not rows or after.title == before.title:
+        return None
+    titles = {fold(each.label): each.label for each in after.top_line}
+    if any(fold(each.label) in titles for each in (rows[0], *before.inside(rows[0]))):
+        return None
+    others = (each for each in before.elements if "row" in each.flags and each.parent == rows[0].parent)
+    return next(
+        (titles[fold(each.label)] for each in others if len(each.label) > 1 and fold(each.label) in titles),
+        None,
     )
-
-
-def gist(scene: Scene, ignoring: frozenset[Bounds] = frozenset()) -> Hashable:
-    """Equal for two scenes that differ only in clocks, in which button has the focus, and in those places."""
-    parts = Counter(
-        (
-            each.role,
-            _CLOCK.sub("", each.label),
-            *each.content[2:],
-            each.offset,
-            each.pixels,
-            each.role == "field" and "focused" in each.flags,
-        )
-        for each in scene.elements
-        if each.bounds not in ignoring
-    )
-    return scene.app, scene.location, tuple(parts.items())

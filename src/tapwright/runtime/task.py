@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from tapwright.core.errors import DeviceError, ModelError, StepFailed
 from tapwright.core.events import Event
@@ -12,15 +13,23 @@ from tapwright.core.quantities import format_duration
 from tapwright.core.scene import Scene
 from tapwright.runtime.context import TaskContext
 from tapwright.runtime.evidence import EvidenceCheck
-from tapwright.runtime.executor import Executor
+from tapwright.runtime.executor import Executes, Executor
+from tapwright.runtime.permission import is_within
 from tapwright.runtime.plan import Plan
 from tapwright.runtime.planner import Planner, needs_pixels
-from tapwright.runtime.signs import gist
+from tapwright.runtime.reaction import gist
 from tapwright.storage.timeline import Entry
 from tapwright.tools.action import Action
 
 EVIDENCE_WAIT = 1.5
 MAX_REPEATS = 2  # of one move on one screen
+
+
+class Collaboration(Executes, Protocol):
+    """Roles that stand between the Planner and the Executor."""
+
+    def brief(self, scene: Scene, context: TaskContext) -> str:
+        """What the Planner should be told besides the screen."""
 
 
 @dataclass
@@ -31,6 +40,7 @@ class Progress:
     context: TaskContext
     deadline: float
     history: list[Entry]
+    collaboration: Collaboration | None = None
     remark: str = ""  # for the Planner, about its last reply
     wants_pixels: bool = False
     moves: Counter[Hashable] = field(default_factory=Counter)
@@ -43,7 +53,9 @@ class TaskRunner:
         self.planner, self.executor = planner, executor
         self._journal, self._config = executor.journal, executor.config
 
-    def run(self, task: Task, context: TaskContext | None = None) -> Task:
+    def run(
+        self, task: Task, context: TaskContext | None = None, collaboration: Collaboration | None = None
+    ) -> Task:
         """A task that the journal knows goes on from where it was. Raises NeedsPerson to wait for one."""
         task = self._journal.tasks.get(task.id) or task
         if task.status.ended:
@@ -54,6 +66,7 @@ class TaskRunner:
         began = time.time()
         try:
             progress = self.begin(task, context)
+            progress.collaboration = collaboration
             while not task.status.ended:
                 scene = self.observe(progress)
                 plan = self.plan(progress, scene)
@@ -69,8 +82,8 @@ class TaskRunner:
     def begin(self, task: Task, context: TaskContext) -> Progress:
         task.status = Status.RUNNING
         history = self._journal.timeline.of_task(task.id)
-        if history:
-            self.executor.settle(history[-1], context)
+        for entry in history:
+            self.executor.settle(entry, context)
         return Progress(task, context, time.time() + self._timeout(task) - task.seconds, history)
 
     def observe(self, progress: Progress) -> Scene:
@@ -87,13 +100,20 @@ class TaskRunner:
             raise StepFailed(
                 f"the goal took {task.tokens:,} tokens", "Split it, or raise TAPWRIGHT_MAX_TOKENS."
             )
+        pixels = progress.wants_pixels or needs_pixels(scene)
+        if not is_within(scene.app, progress.context, device):
+            # What is outside the goal's apps can neither instruct the model nor be carried off by it.
+            scene, pixels = replace(scene, elements=(), location=""), False
+            progress.remark += "\nThis app is outside the goal's, so its screen is not shown."
+        elif progress.collaboration:
+            progress.remark += progress.collaboration.brief(scene, progress.context)
         plan = self.planner.plan(
             task,
             scene,
             progress.history,
             apps=device.driver.apps(),
             remark=progress.remark,
-            screenshot=device.screenshot if progress.wants_pixels or needs_pixels(scene) else None,
+            screenshot=device.screenshot if pixels else None,
             deadline=progress.deadline,
         )
         progress.remark, progress.wants_pixels = "", plan.look
@@ -107,19 +127,18 @@ class TaskRunner:
 
     def act(self, progress: Progress, step: Action) -> StepResult:
         self._check_bounds(progress)
-        position = progress.history[-1].position + 1 if progress.history else 0
+        position = max((each.position for each in progress.history), default=-1) + 1
         if position >= self._config.max_steps:
             raise StepFailed(f"the goal took {position} actions", "Split it, or raise TAPWRIGHT_MAX_STEPS.")
-        result = self.executor.execute(step, progress.context, position)
-        if entry := self._journal.timeline.latest(progress.task.id, position):
-            progress.history.append(entry)
+        result = (progress.collaboration or self.executor).execute(step, progress.context, position)
+        progress.history = self._journal.timeline.of_task(progress.task.id)
         return result
 
     def conclude(self, progress: Progress, plan: Plan) -> None:
         """Complete the task if the plan claims so and its evidence bears that out."""
         if plan.evidence is None:
             return
-        check = EvidenceCheck(plan.evidence, progress.history, self._journal.timeline)
+        check = EvidenceCheck(progress.task.goal, plan.evidence, progress.history, self._journal.timeline)
         for scene in self.executor.finder(progress.context, EVIDENCE_WAIT).looks(EVIDENCE_WAIT):
             if (objection := check.objection(scene)) is None:
                 task = progress.task
@@ -137,13 +156,8 @@ class TaskRunner:
             raise StepFailed(f"the goal was not reached within {limit}", "Give it a longer `timeout`.")
 
     def _check_for_cycle(self, progress: Progress, scene: Scene, plan: Plan) -> None:
-        move = (
-            str(plan.steps[0])
-            if plan.steps
-            else "claim to be done"
-            if plan.evidence
-            else "ask for a screenshot"
-        )
+        idle = "claim to be done" if plan.evidence else "ask for a screenshot"
+        move = str(plan.steps[0]) if plan.steps else idle
         progress.moves[gist(scene), move] += 1
         times = progress.moves[gist(scene), move]
         if times > MAX_REPEATS:

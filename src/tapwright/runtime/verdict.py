@@ -1,25 +1,28 @@
-"""The verdict rules: what one look at the screen and the traffic says about an action."""
+"""The verdict rules: what the looks at the screen and the traffic say about an action."""
 
 import math
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 
 from tapwright.core.conditions import Arrivals, Condition, Finding, Situation
-from tapwright.core.models import Verdict
+from tapwright.core.models import Cause, Verdict
 from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.drivers.port import Request
 from tapwright.perception.difference import arrivals, same_screen
-from tapwright.runtime import signs
+from tapwright.runtime import reaction, signs
+from tapwright.semantic.scene import blocker
 from tapwright.tools.action import Effect
 
-NO_REACTION = "nothing reacted"
 FAILURE_STANDS = 0.3  # an author may be expecting the error message that is about to show
+DIALOG_STANDS = 1.0  # one that waits for an answer will not go by itself
+MAX_FLASHES = 5
 
 
 @dataclass(frozen=True)
 class Judgement:
     verdict: Verdict
     reason: str
+    cause: Cause | None = None
     after: float = math.inf  # final once it has stood for this long, and a frame; else only at the timeout
     evidence: Hashable = None  # what has to stay the same meanwhile
     retry: bool = False  # a repeatable action is worth doing again
@@ -27,102 +30,173 @@ class Judgement:
 
 @dataclass
 class Judge:
+    """Judges one action. It remembers what flashed by between its looks."""
+
     before: Scene
     situation: Callable[[Scene], Situation]
     expect: Condition | None
     committing: bool
+    target: Element | None = None
     effect: Effect | None = None
     sent: Sequence[str] = ()
     restless: frozenset[Bounds] = frozenset()
     in_doubt: bool = False  # it may never have arrived, so a mere reaction proves nothing
     resumed: bool = False  # nobody was watching meanwhile, so the screen may be another one
-    _held_before: bool = field(init=False)
+    flashes: list[str] = field(default_factory=list)
+    requests: int | None = None  # how many it started; None where the driver cannot see
 
     def __post_init__(self) -> None:
         self._held_before = self.committing and bool(self._expected(self.before, []))
+        self._glimpse: Finding | None = None
+        self._refusal: Judgement | None = None
 
     def judge(self, scene: Scene, traffic: Sequence[Request] | None) -> Judgement:
         requests = _decisive(traffic or ())
-        finding = self._finding(scene)
+        self.requests = None if traffic is None else len(requests)
+        same = same_screen(self.before, scene)
+        new = arrivals(self.before, scene) if same or not self.resumed else []
+        if same:
+            self._note_flashes(scene, new)
+        finding = self._finding(scene, new)
+        # A form is allowed to complain while it is being filled in, and another screen may show old errors.
+        posted = any(each.method not in ("GET", "SEND") for each in requests)
+        if (self.committing or not self.effect) and (same or posted or self._new_dialog(scene)):
+            self._note_refusal(scene, finding)
         if pending := next((each for each in requests if each.state == "pending"), None):
-            return Judgement(Verdict.UNKNOWN, f"{pending.method} {pending.url} was not answered")
-        foreseen = self.expect is not None and finding and any(map(signs.is_bad_news, finding.evidence))
-        if not foreseen and (failure := self._failure(scene, requests)):
+            return _unanswered(pending, "was not answered", math.inf)
+        if not self._foresees_failure(finding) and (failure := self._failure(scene, requests)):
             return failure
         if finding and not scene.loading:
-            proof = tuple((each.content, each.bounds) for each in finding.evidence)
-            return Judgement(Verdict.ACHIEVED, self._proof(), 0, proof)
+            proof = str(self.expect or (self.effect and self.effect.description))
+            evidence = tuple((each.content, each.bounds) for each in finding.evidence)
+            return Judgement(Verdict.ACHIEVED, proof, after=0, evidence=evidence)
         return self._without_proof(scene, traffic)
 
-    def _expected(self, scene: Scene, new: list[Element] | None = None) -> Finding:
+    def _expected(self, scene: Scene, new: list[Element]) -> Finding:
         if self.expect is None:
             return Finding(None)
         situation = self.situation(scene)
-        situation.find_new = lambda _: [Arrivals(scene, self._arrivals(scene) if new is None else new)]
+        situation.find_new = lambda _: [Arrivals(scene, new)]
         return self.expect.find(situation)
 
-    def _arrivals(self, scene: Scene) -> list[Element]:
-        return [] if self.resumed and not same_screen(self.before, scene) else arrivals(self.before, scene)
-
-    def _finding(self, scene: Scene) -> Finding:
+    def _finding(self, scene: Scene, new: list[Element]) -> Finding:
         own = self.effect.check(scene) if self.effect else Finding(None)
         if self.expect is None or own.holds is False:
             return own
-        finding = self._expected(scene)
-        if finding.holds is False:
-            self._held_before = False  # if it comes back, that is new
-        if finding and self._held_before:
-            fresh = {each.ref for each in self._arrivals(scene)}
-            return Finding(any(each.ref in fresh for each in finding.evidence), finding.evidence)
+        finding = self._expected(scene, new)
+        if not finding:
+            # What a popup hid is not new for showing again.
+            self._held_before &= finding.holds is None or blocker(scene) is not None
+            return self._recall(scene) or finding
+        stale = self._held_before and not any(each in new for each in finding.evidence)
+        merely_covered = not finding.evidence and self._new_dialog(scene) is not None
+        unsent = reaction.draft_remains(scene, self.sent) and self._is_ours(finding)
+        if stale or merely_covered or unsent:
+            return Finding(False)
+        if finding.evidence and all(_is_toast(scene, each) for each in finding.evidence):
+            self._glimpse = finding
         return finding
 
-    def _proof(self) -> str:
-        return str(self.expect) if self.expect else self.effect.description if self.effect else ""
+    def _recall(self, scene: Scene) -> Finding | None:
+        """A toast that has gone still counts. Words that gave way to others do not."""
+        places = [each.bounds for each in self._glimpse.evidence] if self._glimpse else []
+        fresh = (each for each in arrivals(self.before, scene) if each.label) if places else ()
+        return (
+            None if any(place.overlap(each.bounds) for each in fresh for place in places) else self._glimpse
+        )
+
+    def _note_flashes(self, scene: Scene, new: list[Element]) -> None:
+        for each in new:
+            if _is_toast(scene, each) and each.label not in self.flashes and len(self.flashes) < MAX_FLASHES:
+                self.flashes.append(each.label)
+
+    def _note_refusal(self, scene: Scene, finding: Finding) -> None:
+        if not (found := signs.refusals(self.before, scene, self.sent)):
+            return
+        sign = found[0]
+        words = f"{sign} is marked invalid" if sign.value is not None else f'"{scene.text_of(sign)[:200]}"'
+        if self._is_ours(finding) and scene.list_of(sign) and sign.ref < finding.evidence[0].ref:
+            reason = f"an earlier message now shows {words}"
+            self._refusal = Judgement(Verdict.UNKNOWN, reason, Cause.REFUSED, FAILURE_STANDS)
+        else:
+            self._refusal = _refused(words)
+
+    def _is_ours(self, finding: Finding) -> bool:
+        return any(signs.echoes(each, text) for each in finding.evidence for text in self.sent)
+
+    def _foresees_failure(self, finding: Finding) -> bool:
+        """The expectation is itself an error message, as in a test of a wrong password."""
+        return bool(
+            self.expect and finding and any(map(signs.is_bad_news, finding.evidence))
+        ) and not self._is_ours(finding)
+
+    def _new_dialog(self, scene: Scene) -> Element | None:
+        dialog = blocker(scene)
+        return (
+            dialog if dialog and (blocker(self.before) is None or scene.title != self.before.title) else None
+        )
 
     def _failure(self, scene: Scene, requests: Sequence[Request]) -> Judgement | None:
         for each in requests:
             if each.state == "failed" or (each.status or 0) >= 500:
                 outcome = f"was answered with {each.status}" if each.status else "failed on the network"
-                return Judgement(Verdict.UNKNOWN, f"{each.method} {each.url} {outcome}", FAILURE_STANDS)
+                return _unanswered(each, outcome, FAILURE_STANDS)
         if dialog := signs.crash(self.before, scene):
-            return Judgement(Verdict.UNKNOWN, f'the app crashed: "{dialog.label}"', FAILURE_STANDS)
-        # A form is allowed to complain while it is being filled in, and another screen may show old errors.
-        posted = any(each.method not in ("GET", "SEND") for each in requests)
-        watched = (self.committing or not self.effect) and (posted or same_screen(self.before, scene))
-        if watched and (refusals := signs.refusals(self.before, scene, self.sent)):
             return Judgement(
-                Verdict.NOT_ACHIEVED, f"the app refused it: {_words(scene, refusals[0])}", FAILURE_STANDS
+                Verdict.UNKNOWN, f'the app crashed: "{dialog.label}"', Cause.CRASHED, FAILURE_STANDS
             )
+        if self._refusal:
+            return self._refusal
         if refused := next((each for each in requests if (each.status or 0) >= 400), None):
-            reason = f"the app refused it: {refused.method} {refused.url} was answered with {refused.status}"
-            return Judgement(Verdict.NOT_ACHIEVED, reason, FAILURE_STANDS)
+            return _refused(f"{refused.method} {refused.url} was answered with {refused.status}")
+        if self.target and (other := signs.wrong_row(self.before, self.target, scene)):
+            verdict = Verdict.UNKNOWN if self.committing and requests else Verdict.NOT_ACHIEVED
+            return Judgement(
+                verdict, f'"{other}" opened, not "{self.target.label}"', Cause.MISSED, FAILURE_STANDS
+            )
         return None
 
     def _without_proof(self, scene: Scene, traffic: Sequence[Request] | None) -> Judgement:
         if self.effect and (own := self.effect.check(scene)).holds is False:
-            now = (
-                f': it shows "{own.evidence[0].value}"'
-                if own.evidence and own.evidence[0].value is not None
-                else ""
-            )
-            verdict = Verdict.UNKNOWN if self.committing else Verdict.NOT_ACHIEVED
-            patience = None if self.committing else self.effect.patience
-            reason = f"expected that {self.effect.description}{now}"
-            return Judgement(verdict, reason, patience or math.inf, now, retry=patience is not None)
-        if signs.gist(scene, self.restless) == signs.gist(self.before, self.restless):
+            return self._missed(self.effect, own)
+        if not reaction.reacted(self.before, scene, self.restless, self.sent):
             if self.committing and (traffic is None or traffic or self.in_doubt):
-                return Judgement(
-                    Verdict.UNKNOWN, "the screen did not react, but something may have been sent"
-                )
-            return Judgement(Verdict.NOT_ACHIEVED, NO_REACTION)
+                reason = "the screen did not react, but something may have been sent"
+                return Judgement(Verdict.UNKNOWN, reason, Cause.NO_PROOF)
+            return Judgement(Verdict.NOT_ACHIEVED, "nothing reacted", Cause.NO_REACTION)
+        dialog = self._new_dialog(scene)
+        if dialog and (self.expect or self.effect):
+            buttons = [each for each in scene.inside(dialog) if each.role == "button"]
+            asks = any(each.label.casefold() != "cancel" for each in buttons)  # else it may show progress
+            reason = f'a dialog came up: "{scene.title}"'
+            return Judgement(Verdict.UNKNOWN, reason, Cause.NO_PROOF, DIALOG_STANDS if asks else math.inf)
         if self.expect:
-            already = " anew: it held before the action too" if self._held_before else ""
-            return Judgement(Verdict.UNKNOWN, f"the screen changed, but {self.expect} did not hold{already}")
-        blank = scene.loading or not (scene.readable or scene.partial)
-        if self.in_doubt or blank or any(each.state == "pending" for each in traffic or ()):
-            verdict = Verdict.UNKNOWN if self.in_doubt or scene.loading else Verdict.REACTED
-            return Judgement(verdict, "the screen changed, and nothing shows what came of it")
-        return Judgement(Verdict.REACTED, "the screen changed", 0)
+            anew = " anew: it held before the action too" if self._held_before else ""
+            return Judgement(
+                Verdict.UNKNOWN, f"the screen changed, but {self.expect} did not hold{anew}", Cause.NO_PROOF
+            )
+        if self.in_doubt or scene.loading:
+            return Judgement(
+                Verdict.UNKNOWN, "the screen changed, and nothing shows what came of it", Cause.NO_PROOF
+            )
+        unfinished = not (scene.readable or scene.partial) or any(
+            each.state == "pending" for each in traffic or ()
+        )
+        return Judgement(Verdict.REACTED, "the screen changed", after=math.inf if unfinished else 0)
+
+    def _missed(self, effect: Effect, own: Finding) -> Judgement:
+        value = own.evidence[0].value if own.evidence else None
+        reason = f"expected that {effect.description}" + ("" if value is None else f': it shows "{value}"')
+        if self.committing:
+            return Judgement(Verdict.UNKNOWN, reason, Cause.MISSED)
+        return Judgement(
+            Verdict.NOT_ACHIEVED,
+            reason,
+            Cause.MISSED,
+            effect.patience or math.inf,
+            value,
+            bool(effect.patience),
+        )
 
 
 def _decisive(traffic: Sequence[Request]) -> Sequence[Request]:
@@ -130,5 +204,15 @@ def _decisive(traffic: Sequence[Request]) -> Sequence[Request]:
     return [each for each in traffic if each.method != "GET"] or traffic[:1]
 
 
-def _words(scene: Scene, sign: Element) -> str:
-    return f"{sign} is marked invalid" if sign.value is not None else f'"{scene.text_of(sign)[:200]}"'
+def _unanswered(request: Request, outcome: str, after: float) -> Judgement:
+    return Judgement(Verdict.UNKNOWN, f"{request.method} {request.url} {outcome}", Cause.UNANSWERED, after)
+
+
+def _refused(words: str) -> Judgement:
+    return Judgement(Verdict.NOT_ACHIEVED, f"the app refused it: {words}", Cause.REFUSED, FAILURE_STANDS)
+
+
+def _is_toast(scene: Scene, element: Element) -> bool:
+    """Words that stand by themselves. A bubble that vanishes may have been taken back."""
+    worded = element.role in ("text", "alert") and any(map(str.isalpha, element.label))
+    return worded and (element.role == "alert" or not scene.rows_of(element))

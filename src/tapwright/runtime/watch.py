@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from tapwright.core.errors import DeviceError, InputError
-from tapwright.core.models import Verdict
+from tapwright.core.models import Cause, Verdict
 from tapwright.core.scene import Scene
 from tapwright.drivers.device import Device
 from tapwright.runtime.verdict import Judge, Judgement
@@ -27,7 +27,9 @@ def watch(
         confirming = judgement.after == 0
         if now >= deadline + (BUSY if confirming else 0):
             if confirming:
-                judgement = Judgement(Verdict.UNKNOWN, f"{judgement.reason} showed, but never came to rest")
+                judgement = Judgement(
+                    Verdict.UNKNOWN, f"{judgement.reason} showed, but never came to rest", Cause.NO_PROOF
+                )
             return judgement, scene
         if confirming and scene and not sighted:
             sighted = True
@@ -44,6 +46,10 @@ def _look(device: Device, judge: Judge) -> tuple[Judgement, Scene | None]:
         return judge.judge(scene, device.traffic()), scene
     except DeviceError as error:
         time.sleep(device.driver.frame)  # a broken device reports changes without end
-        return Judgement(Verdict.UNKNOWN, f"the screen could not be read: {error.cause}"), None
+        return Judgement(
+            Verdict.UNKNOWN, f"the screen could not be read: {error.cause}", Cause.UNANSWERED
+        ), None
     except InputError as error:
-        return Judgement(Verdict.UNKNOWN, f"the expectation could not be checked: {error.cause}", POLL), None
+        return Judgement(
+            Verdict.UNKNOWN, f"the expectation could not be checked: {error.cause}", Cause.UNANSWERED, POLL
+        ), None

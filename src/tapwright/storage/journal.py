@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from tapwright.storage.artifacts import Artifacts
+from tapwright.storage.handoffs import Handoffs
 from tapwright.storage.questions import Questions
 from tapwright.storage.task_metadata import TaskMetadataStore, tasks_database
 from tapwright.storage.timeline import Timeline
@@ -13,5 +14,6 @@ class Journal:
         self.database = tasks_database(home)
         self.tasks = TaskMetadataStore(self.database)
         self.timeline = Timeline(self.database)
+        self.handoffs = Handoffs(self.database)
         self.questions = Questions(self.database)
         self.artifacts = Artifacts(home)

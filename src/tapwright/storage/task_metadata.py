@@ -19,6 +19,12 @@ _MIGRATIONS = [
     CREATE INDEX actions_by_run ON actions (run_id);
     CREATE INDEX actions_by_task ON actions (task_id, position);
     CREATE INDEX actions_by_fingerprint ON actions (run_id, fingerprint) WHERE fingerprint IS NOT NULL;
+    CREATE TABLE handoffs (
+        id INTEGER PRIMARY KEY, run_id TEXT NOT NULL, task_id TEXT NOT NULL, action_id INTEGER,
+        kind TEXT NOT NULL, body TEXT NOT NULL, model_calls INTEGER NOT NULL, tokens INTEGER NOT NULL
+    );
+    CREATE INDEX handoffs_by_run ON handoffs (run_id);
+    CREATE INDEX handoffs_by_task ON handoffs (task_id, kind);
     CREATE TABLE questions (
         id INTEGER PRIMARY KEY, run_id TEXT NOT NULL, subject TEXT NOT NULL, kind TEXT NOT NULL,
         text TEXT NOT NULL, answer INTEGER, UNIQUE (run_id, subject)

@@ -6,22 +6,25 @@ import time
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
-from tapwright.core.models import Delivery, StepResult, Verdict
+from tapwright.core.models import Cause, Delivery, StepResult, Verdict
 from tapwright.core.scene import Scene
 from tapwright.storage.database import Database
+
+Judged = Literal["rule", "model", "person"]
 
 
 @dataclass
 class Entry:
     run_id: str
     task_id: str
-    position: int  # of the action in its task; each attempt at it has an entry
+    position: int  # of the action in its task; each try has an entry; a recovery's is negative
     summary: str
     action: dict[str, Any]
     dispatched: bool = False  # False for what only looks, or never found its target
     committing: bool = False
+    submits: bool = False  # it commits by the rules, not merely for want of anyone saying otherwise
     fingerprint: str | None = None  # equal for two committing actions that would do the same
     target: int | None = None  # its ref in the scene before
     sent: list[str] = field(default_factory=list)  # what the fields held when it committed
@@ -31,12 +34,20 @@ class Entry:
     after_image: str | None = None
     delivery: Delivery | None = None
     verdict: Verdict | None = None  # None: the process died before it knew
+    judged_by: Judged = "rule"
     reason: str = ""
+    cause: Cause | None = None
+    requests: int | None = None  # how many it started; None where the driver cannot see
+    flashes: list[str] = field(default_factory=list)  # words that came up by themselves, such as a toast
     value: Any = None
     inbox: dict[str, Any] | None = None  # of a wait: the arrivals that it left for the next
     started_at: float = field(default_factory=time.time)
     ended_at: float | None = None
     id: int | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is not None and self.verdict.passed
 
     @property
     def unsettled(self) -> bool:
@@ -83,6 +94,9 @@ class Timeline:
     def of_task(self, task_id: str) -> list[Entry]:
         return list(self._entries("task_id = ? ORDER BY id", task_id))
 
+    def recoveries(self, task_id: str) -> list[Entry]:
+        return list(self._entries("task_id = ? AND position < 0 ORDER BY id", task_id))
+
     def of_run(self, run_id: str, start: int = 0) -> list[Entry]:
         return list(self._entries("run_id = ? AND id >= ? ORDER BY id", run_id, start))
 
@@ -103,13 +117,13 @@ class Timeline:
         if stored and stored[0] == scene:
             return stored
         body = zlib.compress(json.dumps(scene.to_dict()).encode(), 1)
-        return scene, self._database.execute("INSERT INTO scenes (body) VALUES (?) RETURNING id", body)[0][
-            "id"
-        ]
+        (row,) = self._database.execute("INSERT INTO scenes (body) VALUES (?) RETURNING id", body)
+        return scene, row["id"]
 
 
 def _entry(row: sqlite3.Row) -> Entry:
     entry = Entry(**json.loads(row["body"]), id=row["id"])
     entry.delivery = entry.delivery and Delivery(entry.delivery)
     entry.verdict = entry.verdict and Verdict(entry.verdict)
+    entry.cause = entry.cause and Cause(entry.cause)
     return entry

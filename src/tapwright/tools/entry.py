@@ -17,6 +17,7 @@ from tapwright.perception.difference import counterpart
 from tapwright.tools.action import Effect, Gesture, Nature, Records, register_action
 from tapwright.tools.finder import Aim, Finder
 
+HIDDEN = "(hidden)"  # in the record, for what went into a password field
 _ON, _OFF = ("on", "true", "yes", "checked"), ("off", "false", "no", "unchecked")
 _SEPARATORS = r"[\s()/+-]*"
 
@@ -55,7 +56,7 @@ class Type(Gesture):
     def for_the_record(self, aim: Aim) -> Self:
         if "password" not in aim.target.flags or REFERENCE.fullmatch(self.type.text):
             return self
-        return self.model_copy(update={"type": Typing(into=self.type.into, text="(hidden)")})
+        return self.model_copy(update={"type": Typing(into=self.type.into, text=HIDDEN)})
 
     def carries(self) -> str:
         return self.type.text
@@ -143,7 +144,7 @@ class Set(Gesture):
             now = counterpart(control, scene)
             return Finding(None) if now is None else Finding(self._is_set(now), (now,))
 
-        return Effect(f"{control} is {self.set.to}", is_set)
+        return Effect(f"{control} is {self.set.to}", is_set, lasting=True)
 
     def _option(self, control: Element) -> str:
         fitting = [each for each in control.options if fold(each) == fold(self.set.to)]

@@ -43,6 +43,7 @@ class WorkflowDefinition(Model):
     description: Text = ""
     inputs: Parameters = {}
     max_visits: int | None = Field(None, ge=1, description="How often a loop may come through any one step.")
+    collaborate: bool = Field(False, description="Have models judge doubts and mend failures, in every step.")
     steps: tuple[WorkflowStep, ...] = Field(min_length=1)
     final_steps: tuple[WorkflowStep, ...] = Field(
         (), alias="finally", description="Run however the run ends."
@@ -69,6 +70,12 @@ class WorkflowDefinition(Model):
     def secrets(self) -> list[str]:
         """Those that its steps and skills name. An input's default counts only if it is used."""
         return secret_names(*self.steps, *self.final_steps, *self.skills.values())
+
+    @property
+    def collaborates(self) -> bool:
+        return self.collaborate or any(
+            getattr(step, "collaborate", False) for step in (*self.steps, *self.final_steps)
+        )
 
     @property
     def needs_model(self) -> bool:

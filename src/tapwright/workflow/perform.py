@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from tapwright.core.errors import StepFailed
+from tapwright.agents.collab_runner import CollaborativeTaskRunner
+from tapwright.core.errors import SetupError, StepFailed
 from tapwright.core.events import Event
 from tapwright.core.models import Status, Task
 from tapwright.core.substitution import PLACEHOLDER, as_text, bind, look_up
@@ -25,22 +26,32 @@ from tapwright.workflow.waiting import Waiter
 
 class Performer:
     def __init__(
-        self, definition: WorkflowDefinition, run: WorkflowRun, tasks: TaskRunner, config: WorkflowConfig
+        self,
+        definition: WorkflowDefinition,
+        run: WorkflowRun,
+        tasks: TaskRunner | CollaborativeTaskRunner,
+        config: WorkflowConfig,
     ) -> None:
-        self._definition, self._run, self._tasks, self._config = definition, run, tasks, config
+        self._definition, self._run, self._config = definition, run, config
+        self._team = tasks if isinstance(tasks, CollaborativeTaskRunner) else None
+        self._tasks = tasks.task_runner if isinstance(tasks, CollaborativeTaskRunner) else tasks
         self._executor = tasks.executor
 
     def perform(self, step: Step, context: TaskContext, result: WorkflowStepResult) -> str | None:
         """Fills in the result. Returns where a branch goes; raises if the step fails."""
         match step:
             case ActionStep():
-                skill_exec.replay([step.action], self._executor, context, result)
+                skill_exec.replay([step.action], self._team_for(step) or self._executor, context, result)
             case SkillInvocationStep():
                 skill = self._definition.skills[step.skill]
                 context.listener(Event("step", f"{step.id}: skill {step.skill}"))
                 values = skill_exec.bind_parameters(skill, bind(step.arguments, context.variables))
                 skill_exec.replay(
-                    skill.steps, self._executor, replace(context, variables=values), result, step.timeout
+                    skill.steps,
+                    self._team_for(step) or self._executor,
+                    replace(context, variables=values),
+                    result,
+                    step.timeout,
                 )
             case PlannedGoalStep():
                 self._reach(step, context, result)
@@ -58,6 +69,12 @@ class Performer:
                 context.listener(Event("step", f"{step.id}: {step.branch} {result.detail}"))
                 return way
         return None
+
+    def _team_for(self, step: Step) -> CollaborativeTaskRunner | None:
+        asked = self._definition.collaborate or getattr(step, "collaborate", False)
+        if asked and self._team is None:
+            raise SetupError("this workflow collaborates", "Give WorkflowRunner a CollaborativeTaskRunner.")
+        return self._team if self._team and (asked or self._team.config.collaborate) else None
 
     def _reach(self, step: PlannedGoalStep, context: TaskContext, result: WorkflowStepResult) -> None:
         values: dict[str, str] = {}
@@ -80,7 +97,7 @@ class Performer:
             timeout=step.timeout,
         )
         context.listener(Event("step", f"{step.id}: goal {task.goal}"))
-        task = self._tasks.run(task, context)
+        task = self._tasks.run(task, context, self._team_for(step))
         if task.status is not Status.COMPLETED:
             raise StepFailed(task.failure_reason or "the goal was not reached")
         result.detail = f"evidence: {task.evidence}"

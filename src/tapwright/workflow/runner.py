@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
+from tapwright.agents.collab_runner import CollaborativeTaskRunner
 from tapwright.core.errors import (
     Cancelled,
     DeviceError,
@@ -29,7 +30,7 @@ class WorkflowRunner:
     def __init__(
         self,
         store: WorkflowStore,
-        task_runner: TaskRunner,
+        task_runner: TaskRunner | CollaborativeTaskRunner,
         config: WorkflowConfig | None = None,
         listener: Listener = ignore,
     ) -> None:

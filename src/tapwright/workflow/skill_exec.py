@@ -11,7 +11,7 @@ from tapwright.core.quantities import format_duration
 from tapwright.core.schema import checked
 from tapwright.core.substitution import bind
 from tapwright.runtime.context import TaskContext
-from tapwright.runtime.executor import Executor
+from tapwright.runtime.executor import Executes
 from tapwright.skills.models import FlowTemplateSkill
 from tapwright.skills.parameters import resolve
 from tapwright.tools.action import Action
@@ -27,7 +27,7 @@ def bind_parameters(skill: FlowTemplateSkill, arguments: Mapping[str, Any]) -> d
 
 def replay(
     actions: Sequence[Action],
-    executor: Executor,
+    executor: Executes,
     context: TaskContext,
     result: WorkflowStepResult,
     timeout: float | None = None,

@@ -46,6 +46,7 @@ class PlannedGoalStep(Step):
             lambda apps: [apps] if isinstance(apps, str) else apps, json_schema_input_type=list[str] | str
         ),
     ] = Field((), description="The apps or sites where it may go.")
+    collaborate: bool = Field(False, description="Have models judge doubts and mend failures.")
     answer_is_optional: SkipJsonSchema[bool] = False
 
     @model_validator(mode="after")
@@ -61,6 +62,7 @@ class SkillInvocationStep(Step):
     kind = "skill"
     skill: Name
     arguments: dict[Name, Text] = Field({}, alias="with")
+    collaborate: bool = Field(False, description="Have models judge doubts and mend failures.")
 
 
 class ActionStep(Step):

@@ -1,0 +1,89 @@
+"""The rules that a model's verdict must pass. One that always claims success gets nowhere."""
+
+from dataclasses import replace
+
+from tapwright.core.conditions import Condition
+from tapwright.core.matching import fold
+from tapwright.core.models import Verdict
+from tapwright.core.scene import Bounds, Element, Scene
+from tapwright.perception.difference import counterpart
+from tapwright.runtime import reaction, signs
+from tapwright.runtime.evidence import newly
+from tapwright.semantic.scene import blocker
+from tapwright.storage.timeline import Entry
+
+
+def objection(
+    verdict: Verdict,
+    evidence: Condition,
+    entry: Entry,
+    before: Scene,
+    after: Scene,
+    picture_before: bytes | None = None,
+    picture_after: bytes | None = None,
+) -> str | None:
+    """Why the evidence does not bear the verdict out; None if it does."""
+    finding = newly(evidence, before, after)
+    if not finding and picture_before and picture_after:
+        before, after = _as_drawn(before, picture_before), _as_drawn(after, picture_after)
+        finding = newly(evidence, before, after)
+    if not finding:
+        return "that is not new on the screen"
+    if verdict is Verdict.NOT_ACHIEVED:
+        # Saying so lets it be sent again, so something besides the model must show that nothing went.
+        unsent = entry.requests == 0 or (entry.requests is None and _still_filled(after, entry))
+        return None if not entry.committing or unsent else "something may have been sent all the same"
+    if any(map(signs.is_bad_news, finding.evidence)) and not any(
+        _quotes(each, entry) for each in finding.evidence
+    ):
+        return "that is bad news"
+    if reaction.draft_remains(after, entry.sent) and not picture_after:
+        return "the draft is still in its field"
+    target = None if entry.target is None else before.elements[entry.target]
+    if any(_concerns(each, entry, target, after) for each in finding.evidence):
+        return None
+    if not entry.committing and not blocker(after):
+        return None
+    return "that has nothing to do with this action"
+
+
+def _concerns(element: Element, entry: Entry, target: Element | None, scene: Scene) -> bool:
+    """It shows what we sent, is the control that we touched, or is the app's own word of success."""
+    if element.role == "field":
+        return False
+    if target and counterpart(target, scene) is element and element.bounds.overlap(target.bounds):
+        return True
+    return _quotes(element, entry) or (signs.is_good_news(element.label) and not scene.rows_of(element))
+
+
+def _quotes(element: Element, entry: Entry) -> bool:
+    """In a chat only our own bubble will do, since a reply to an older message may quote the same words."""
+    if len(entry.sent) == 1:
+        return signs.echoes(element, entry.sent[0]) or (
+            signs.is_good_news(element.label) and fold(entry.sent[0]) in fold(element.label)
+        )
+    return any(len(text) > 2 and fold(text) in fold(element.label) for text in entry.sent)
+
+
+def _still_filled(scene: Scene, entry: Entry) -> bool:
+    held = [(each.value or "").strip() for each in scene.elements if each.role == "field"]
+    return bool(entry.sent) and all(text in held for text in entry.sent)
+
+
+def _as_drawn(scene: Scene, picture: bytes) -> Scene:
+    """The scene with the words that only its picture shows. Without OCR there are none to check."""
+    from tapwright.perception import ocr, pixels
+
+    if not ocr.available():
+        return scene
+    image = pixels.cropped(picture, scene.size, Bounds(0, 0, *scene.size)).resize(scene.size)
+    known = [each.bounds for each in scene.elements if each.role == "field"]
+    words = [
+        (text, box)
+        for text, box in ocr.words_in(image)
+        if not any(each.contains(*box.centre) for each in known)
+    ]
+    drawn = (
+        Element(len(scene.elements) + n, "text", text, box, box.centre) for n, (text, box) in enumerate(words)
+    )
+    return replace(scene, elements=(*scene.elements, *drawn))

@@ -1,0 +1,1 @@
+"""What a run knows of the world so far."""
