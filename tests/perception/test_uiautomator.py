@@ -1,49 +1,9 @@
-from pathlib import Path
-from xml.sax.saxutils import quoteattr
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from tapwright.core.errors import DeviceError
-from tapwright.core.scene import Bounds
+from tapwright.perception.text import scene_text
 from tapwright.perception.uiautomator import UiautomatorProvider
-
-SCREENS = Path(__file__).parents[3] / "shared" / "screens" / "android"
-FULL = (0, 0, 1000, 2000)
-real_screens = pytest.mark.skipif(not SCREENS.is_dir(), reason="the captured screens are not here")
-
-
-def node(widget, box, *children, **attributes):
-    named = {"class": f"android.widget.{widget}", "package": "app", "bounds": "[{},{}][{},{}]".format(*box)}
-    named |= {
-        name.replace("_", "-"): "true" if value is True else value for name, value in attributes.items()
-    }
-    return f"<node {' '.join(f'{k}={quoteattr(v)}' for k, v in named.items())}>{''.join(children)}</node>"
-
-
-def text(words, box, **attributes):
-    return node("TextView", box, text=words, **attributes)
-
-
-def button(words, box):
-    return node("Button", box, text=words, clickable=True)
-
-
-def dump(*windows):
-    return f"<hierarchy rotation='0'>{''.join(windows)}</hierarchy>".encode()
-
-
-def perceive(*windows):
-    return UiautomatorProvider().perceive(dump(*windows))
-
-
-def screen(*children):
-    return perceive(node("FrameLayout", FULL, *children))
-
-
-def labels(scene):
-    return [each.label for each in scene.elements if each.label]
+from tests.perception.views import FULL, button, dump, labels, node, perceive, screen, text
 
 
 def rows(*spans):
@@ -132,54 +92,92 @@ def test_an_error_marks_its_own_field_alone():
     ]
 
 
-def test_what_cannot_be_seen_is_left_out():
-    bar = node("FrameLayout", (0, 0, 1000, 60), text("9:41", (0, 0, 99, 60)), package="com.android.systemui")
-    hidden = text("hidden", (0, 0, 99, 99), visible_to_user="false")
-    nowhere = text("off", (0, 2000, 99, 2099)), text("flat", (0, 0, 0, 0))
-    scene = perceive(bar, node("FrameLayout", FULL, text("here", (0, 99, 99, 199)), hidden, *nowhere))
-    assert (scene.app, labels(scene)) == ("app", ["here"])
+def lines(scene):
+    return scene_text(scene).splitlines()[1:]
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_dialog_hides_the_app_whichever_is_listed_first(order):
-    app = node("FrameLayout", FULL, button("Pay", (0, 0, 99, 99)))
-    dialog = node("FrameLayout", (50, 800, 950, 1200), button("OK", (99, 900, 300, 999)), package="android")
-    scene = perceive(*[app, dialog][::order])
-    assert (scene.app, [*map(str, scene.elements)]) == ("android", ["dialog", 'button "OK"'])
+def test_a_row_takes_its_first_words_and_lends_them_to_its_switch():
+    parts = text("Wi-Fi", (0, 0, 500, 50)), text("Home", (0, 50, 500, 99))
+    switch = node("Switch", (800, 0, 1000, 99), text="ON", checkable=True, checked=True)
+    scene = screen(node("LinearLayout", (0, 0, 1000, 99), *parts, switch, clickable=True))
+    assert lines(scene) == ['[0] row "Wi-Fi" "Home" [3] switch "Wi-Fi" on']
 
 
-def test_a_floating_bubble_hides_only_what_is_under_it():
-    app = node("FrameLayout", FULL, button("Pay", (0, 0, 99, 99)), button("Under", (900, 900, 950, 950)))
-    scene = perceive(node("FrameLayout", (850, 850, 1000, 1000), package="chat.heads"), app)
-    assert (scene.app, labels(scene)) == ("app", ["Pay"])
+def test_a_switch_on_the_left_of_right_to_left_words_takes_them():
+    def line(words, top):
+        return text(words, (500, top, 1000, top + 99)) + node(
+            "Switch", (0, top, 99, top + 99), checkable=True
+        )
+
+    scene = screen(line("מצב טיסה", 0), line("מיקום", 100))
+    assert [each.label for each in scene.elements if each.role == "switch"] == ["מצב טיסה", "מיקום"]
 
 
-def test_a_keyboard_covers_as_far_as_its_keys_reach():
-    keys = button("q", (0, 1400, 500, 1500)), button("p", (500, 1400, 1000, 1500))
-    area = node("FrameLayout", (0, 60, 1000, 2000), *keys, resource_id="android:id/inputArea")
-    buttons = (
-        button("Top", (0, 99, 99, 199)),
-        button("Half", (0, 1300, 99, 1600)),
-        button("Low", (0, 1800, 99, 1900)),
-    )
-    scene = perceive(node("FrameLayout", (0, 60, 1000, 2000), area), node("FrameLayout", FULL, *buttons))
-    _, half, keyboard = scene.elements
-    assert labels(scene) == ["Top", "Half"]
-    assert (half.bounds.bottom, half.point[1]) == (1400, 1350)
-    assert (keyboard.role, keyboard.bounds) == ("keyboard", (0, 1400, 1000, 2000))
+@pytest.mark.parametrize(
+    ("identifier", "words_at", "label"),
+    [
+        ("app:id/fab", (100, 210, 200, 250), "Share"),
+        ("app:id/sendButton", (300, 100, 900, 200), "send button"),
+        ("app:id/0_resource_name_obfuscated", (300, 100, 900, 200), ""),
+    ],
+)
+def test_an_icon_is_named_by_the_words_under_it_or_by_its_id(identifier, words_at, label):
+    icon = node("ImageView", (100, 100, 200, 200), clickable=True, resource_id=identifier)
+    assert screen(icon, text("Share", words_at)).elements[0].label == label
 
 
-boxes = st.builds(lambda x, y, w, h: Bounds(x, y, x + w, y + h), *[st.integers(1, 400)] * 4)
+def test_a_named_row_that_says_it_scrolls_is_still_a_row():
+    menu = node("Button", (900, 0, 1000, 80), clickable=True)
+    scene = screen(node("View", (0, 0, 1000, 80), menu, content_desc="lib", clickable=True, scrollable=True))
+    assert lines(scene) == ['[0] row "lib" [1] button']
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(boxes, max_size=4), st.lists(boxes, max_size=4))
-def test_a_point_is_on_no_nested_or_overlapping_control(nested, above):
-    card = node("CardView", (0, 0, 600, 600), *(button("in", box) for box in nested), clickable=True)
-    target = screen(card, *(button("over", box) for box in above)).elements[0]
-    assert target.bounds == (0, 0, 600, 600)
-    assert target.bounds.contains(*target.point)
-    assert not any(box.contains(*target.point) for box in nested + above)
+def test_the_current_tab_is_a_target_though_it_takes_no_touch():
+    home = node("View", (0, 0, 500, 99), text("Home", (0, 0, 500, 99)), selected=True)
+    mail = node("View", (500, 0, 1000, 99), text("Mail", (500, 0, 1000, 99)), clickable=True)
+    assert lines(screen(home, mail)) == ['[0] button "Home" selected', '[1] button "Mail"']
+
+
+def test_the_rows_of_an_old_menu_are_targets():
+    box = (500, 70, 990, 270)
+    menu = node("ListView", box, text("Import", (500, 70, 990, 170)), text("Help", (500, 170, 990, 270)))
+    assert lines(perceive(node("FrameLayout", box, menu))) == ["dialog", '[2] row "Import"', '[3] row "Help"']
+
+
+def test_a_picture_with_no_name_in_a_grid_is_a_target():
+    cells = [node("FrameLayout", (x, 0, x + 500, 500), clickable=True) for x in (0, 500)]
+    assert lines(screen(node("GridView", FULL, *cells), text("Photos", (0, 1900, 99, 1999))))[:2] == [
+        "[1] row",
+        "[2] row",
+    ]
+
+
+def test_children_of_a_parent_with_no_size_are_seen():
+    assert labels(screen(node("View", (0, 0, 0, 0), button("Go", (0, 0, 99, 99))))) == ["Go"]
+
+
+@pytest.mark.parametrize("widget", ["WebView", "SurfaceView", "TextureView", "FlutterView"])
+def test_a_large_surface_that_tells_nothing_is_a_canvas(widget):
+    box = (0, 200, 1000, 2000)
+    surface = node(widget, box, node("View", box), scrollable=True)
+    scene = screen(button("Back", (0, 0, 99, 99)), node(widget, (900, 0, 999, 99)), surface)
+    assert [(each.role, each.bounds) for each in scene.elements[1:]] == [("canvas", box)]
+
+
+def test_a_web_view_with_content_and_a_backdrop_are_no_canvas():
+    backdrop = node("View", FULL, **{"class": "android.view.View"})
+    scene = screen(backdrop, node("WebView", FULL, text("Hello", FULL)))
+    assert [each.role for each in scene.elements] == ["text"]
+
+
+def test_a_large_plain_view_with_no_words_on_it_is_a_canvas():
+    chart = node("View", (0, 200, 1000, 1200), **{"class": "android.view.View"})
+    assert [each.role for each in screen(text("Sales", (0, 0, 99, 99)), chart).elements] == ["text", "canvas"]
+
+
+@pytest.mark.parametrize("inside", ["", node("View", FULL, clickable=True), node("ListView", FULL)])
+def test_a_window_with_no_content_is_one_canvas(inside):
+    assert [(each.role, each.bounds) for each in screen(inside).elements] == [("canvas", FULL)]
 
 
 @pytest.mark.parametrize(
@@ -202,21 +200,3 @@ def test_a_point_is_on_no_nested_or_overlapping_control(nested, above):
 def test_a_bad_dump_is_never_an_empty_screen(raw, cause):
     with pytest.raises(DeviceError, match=cause):
         UiautomatorProvider().perceive(raw)
-
-
-@real_screens
-def test_every_captured_screen_is_readable_and_within_bounds():
-    paths = sorted(SCREENS.glob("*.xml"))
-    assert paths
-    for path in paths:
-        scene = UiautomatorProvider().perceive(path.read_bytes())
-        assert scene.readable, path.name
-        for each in scene.elements:
-            assert each.bounds.overlap(Bounds(0, 0, *scene.size)) == each.bounds, (path.name, each)
-            assert each.bounds.contains(*each.point), (path.name, each)
-
-
-@real_screens
-def test_a_captured_switch_takes_the_name_of_its_row():
-    scene = UiautomatorProvider().perceive((SCREENS / "shirates_networkandinternetscreen.xml").read_bytes())
-    assert 'switch "Airplane mode"' in map(str, scene.elements)

@@ -1,7 +1,7 @@
 """The tree that every provider translates into, and the one way from it to a Scene's elements."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from tapwright.core.scene import CONTROLS, Bounds, Element, Flag, Role
@@ -29,7 +29,27 @@ class Node:
     offset: int | None = None
     serial: int = 0
     handle: str = ""
+    layer: int = 0  # a sibling with a higher one is drawn over it; 0 where unknown
     children: list["Node"] = field(default_factory=list)
+
+    @property
+    def is_named(self) -> bool:
+        return bool(self.text or self.description)
+
+    @property
+    def is_control(self) -> bool:
+        return "tappable" in self.flags or self.role in CONTROLS
+
+    @property
+    def holds_control(self) -> bool:
+        return any(each.is_control for child in self.children for each in child.walk())
+
+    def walk(self) -> Iterator["Node"]:
+        """Itself and all beneath it, parents first."""
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children)
 
 
 def flatten(roots: Iterable[Node]) -> tuple[Element, ...]:
@@ -46,21 +66,45 @@ def _mark_rows(node: Node) -> tuple[int, bool]:
     """Flag the rows beneath. Returns how many things the node holds, and whether one is a region."""
     if node.role in CONTROLS:
         node.flags.add("tappable")
-    held = [_mark_rows(child) for child in node.children]
-    groups = [
-        child for child, (count, region) in zip(node.children, held, strict=True) if count > 1 and not region
-    ]
+    if not node.children:
+        return int(node.is_named or "tappable" in node.flags), node.role in _REGIONS
+    total, has_region = 0, node.role in _REGIONS
+    groups: list[Node] = []
+    singles: list[Node] = []
+    for child in node.children:
+        count, region = _mark_rows(child)
+        total += count
+        has_region |= region
+        if count and child.children and not region:
+            (groups if count > 1 else singles).append(child)
     if groups:
-        templates = Counter(map(_template, node.children))
-        for child in groups:
-            if child.children and ("tappable" in child.flags or templates[_template(child)] > 1):
-                child.flags.add("row")
-    own = bool(node.text or node.description or (node.role in CONTROLS and not node.children))
-    return own + sum(count for count, _ in held), node.role in _REGIONS or any(region for _, region in held)
+        _flag_rows(node, groups, singles)
+    # A control and its one caption are one thing, whatever else the control is called.
+    is_captioned = total == 1 and node.is_control and not node.holds_control
+    return total + (node.is_named and not is_captioned), has_region
+
+
+def _flag_rows(holder: Node, groups: list[Node], singles: list[Node]) -> None:
+    """A group is a row if it is touched as one, or has a sibling made from the same template."""
+    templates = Counter(map(_template, holder.children))
+    rows = [each for each in groups if "tappable" in each.flags or templates[_template(each)] > 1]
+    if singles:  # a line that is made like a row, but has only its title, is still not part of its neighbour
+        alike = {(_template(row), _first_leaf(row).kind): row for row in rows if row.kind}
+        for each in singles:
+            row = alike.get((_template(each), _first_leaf(each).kind))
+            if row and not row.bounds.level_with(each.bounds):
+                each.role = _role(each)
+                rows.append(each)
+    for row in rows:
+        row.flags.add("row")
 
 
 def _template(node: Node) -> Hashable:
     return node.kind, node.children[0].kind if node.children else None
+
+
+def _first_leaf(node: Node) -> Node:
+    return next(each for each in node.walk() if not each.children)
 
 
 def _emit(node: Node, parent: int | None, inherited: frozenset[Flag], elements: list[Element]) -> None:
@@ -93,8 +137,13 @@ def _emit(node: Node, parent: int | None, inherited: frozenset[Flag], elements: 
         _emit(child, element.ref, frozenset() if role in _REGIONS else flags & _INHERITED, elements)
     if len(elements) == element.ref + 2 and role not in _REGIONS:
         _absorb(element, elements)
-    elif len(elements) == element.ref + 1 and role in ("row", "alert") and not names:
+    elif len(elements) == element.ref + 1 and role in ("row", "alert") and not names and not _is_tile(node):
         elements.pop()
+
+
+def _is_tile(row: Node) -> bool:
+    """A whole row that says nothing but takes a touch, such as a picture in a gallery."""
+    return "tappable" in row.flags and "clipped" not in row.flags
 
 
 def _role(node: Node) -> Role | None:
@@ -130,4 +179,4 @@ def _absorb(control: Element, elements: list[Element]) -> None:
         control.aliases = tuple(aliases)
         control.id = control.id or caption.id
         control.serial = max(control.serial, caption.serial)
-        control.flags |= caption.flags & {"invalid"}
+        control.flags |= caption.flags & {"invalid", "selected"}
