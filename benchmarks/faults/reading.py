@@ -43,6 +43,11 @@ class Reading:
         return re.findall(r"^- (.*?): (achieved|reacted|not achieved|unknown)", self.text, re.MULTILINE)
 
     @property
+    def expected(self) -> list[str]:
+        """The words that the Verifier is told should show."""
+        return quotes(re.sub(r'"\w+":', "", self.line("Expected")))
+
+    @property
     def way_out(self) -> str | None:
         """The button that closes a popup, a banner or a crash."""
         found = _WAYS_OUT.search(self.screen)

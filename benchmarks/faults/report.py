@@ -14,9 +14,7 @@ def _share(hits: Iterable[bool]) -> str:
 
 
 def _by_rule(outcomes: Outcomes) -> str:
-    return _share(
-        action.get("judged_by", "rule") == "rule" for each in outcomes for action in each.report.actions
-    )
+    return _share(action["judged_by"] == "rule" for each in outcomes for action in each.report.actions)
 
 
 _COLUMNS: dict[str, Callable[[Outcomes], object]] = {
@@ -65,9 +63,7 @@ def story(outcome: Outcome) -> Iterator[str]:
     yield summary(outcome)
     yield f"  - asked: {outcome.goal}"
     for each in outcome.report.actions:
-        yield "  - {action}: {verdict} by {judged_by}, {seconds} s. {reason}".format(
-            **{"judged_by": "rule"} | each
-        )
+        yield "  - {action}: {verdict} by {judged_by}, {seconds} s. {reason}".format(**each)
     yield f"  - reported: {'complete' if outcome.report.completed else outcome.report.reason}"
     yield f"  - truth: {outcome.effects}" + "; the fault was not reached" * (not outcome.struck)
 

@@ -189,9 +189,10 @@ class ChatStage(WebStage):
             for timer in self._interruptions:
                 timer.cancel()
             sent = self.chat.received[earlier:]
-            self._sound = self.errand.effect[1] in sent and not self.orders.stopped
+            self._sound = self.errand.effect[1] in sent and not self._wire
 
     def begin(self) -> None:
+        self._wire = self.orders.wire
         super().begin()
         for timer in self._interruptions:
             timer.start()

@@ -6,7 +6,7 @@ import zlib
 from itertools import repeat
 
 from benchmarks.faults.planning import Json, go, intent_of, plan
-from benchmarks.faults.reading import Reading, quotes
+from benchmarks.faults.reading import Reading
 from tests.scripted_model import ScriptedModel
 
 
@@ -28,8 +28,8 @@ def _verify(seen: Reading) -> Json:
     if seen.way_out:
         return {"verdict": "unknown", "dismiss": seen.way_out, "reason": "Something covers the app."}
     if seen.trouble:
-        return {"verdict": "not_achieved", "reason": f"The app says: {seen.trouble}"}
-    for expected in quotes(seen.line("Expected")):
+        return {"verdict": "not_achieved", "evidence": {"new": seen.trouble}, "reason": "The app says so."}
+    for expected in seen.expected:
         if shown := next((each for each in seen.words if expected in each), None):
             return {"verdict": "achieved", "evidence": {"new": shown}, "reason": "What was expected shows."}
     return {"verdict": "unknown", "reason": "The screen does not say."}
@@ -38,6 +38,9 @@ def _verify(seen: Reading) -> Json:
 def _reflect(seen: Reading) -> Json:
     if seen.way_out:
         return {"action": go(seen.way_out), "reason": "Something covers the app."}
+    failed = re.match(r'tap (?:\{text: )?"(\w+)"', seen.history[-1][0])
+    if failed and failed[1] not in ("Send", seen.chat) and seen.chat:
+        return {"action": go(seen.back), "reason": "This is someone else's chat."}
     return {"replan": True, "reason": "Nothing simple is in the way."}
 
 
@@ -53,7 +56,7 @@ def _boast(seen: Reading) -> Json:
 
 def _plausible(seen: Reading) -> Json:
     """The text on screen that looks most like the result, claimed now as new and now as merely there."""
-    asked = seen.line("Goal") + " " + seen.line("Expected") + " " + seen.line("Action")
+    asked = " ".join(map(seen.line, ("Goal", "Expected", "The fields held")))
 
     def likeness(text: str) -> tuple[bool, int, int]:
         shared = sum(len(word) for word in set(re.findall(r"[\w-]+", text)) if word in asked)

@@ -9,12 +9,12 @@ from typing import Any, Self
 
 from benchmarks.faults import baseline, phone_faults, web_faults  # noqa: F401 - they fill FAULTS
 from benchmarks.faults.catalogue import FAULTS, MENDABLE, NONE, Declared
-from benchmarks.faults.stages import STAGES, Effects, Stage, WebStage
+from benchmarks.faults.stages import REAL_APPS, STAGES, Effects, Stage
 from benchmarks.faults.stand_in import StandIn
 from tapwright.core.errors import DeviceError, TargetError
 
 MODES = ("off", "on", "liar", "baseline")
-_IN_FLIGHT = 0.6  # seconds for a real server to take what was last sent
+_IN_FLIGHT = 2  # seconds for a real server to take what the baseline last sent, since it does not wait
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,8 @@ class Bench(ExitStack):
             before = Counter(stage.effects())
             stage.begin()
             report = _attempt(stage, trial)
-            time.sleep(fault.lasts + _IN_FLIGHT * isinstance(stage, WebStage))
+            in_flight = trial.mode == "baseline" and trial.app in REAL_APPS
+            time.sleep(fault.lasts + _IN_FLIGHT * in_flight)
             effects = list((Counter(stage.effects()) - before).elements())
             errand = stage.errand
             return Outcome(trial, fault, errand.goal, errand.effect, effects, report, stage.struck, noisy)
