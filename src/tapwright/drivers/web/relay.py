@@ -19,6 +19,11 @@ from tapwright.drivers.web import chromium
 from tapwright.drivers.web.pipe import Message, Pipe, PipeError
 
 _HUNG_S = 3
+# Most of a page load's events, and of no use to the driver. Each would be parsed twice more on its way.
+_NOISE = frozenset({
+    "Network.dataReceived", "Network.loadingFinished", "Network.requestServedFromCache",
+    "Network.requestWillBeSentExtraInfo", "Network.responseReceivedExtraInfo",
+})  # fmt: skip
 
 
 @dataclass(eq=False)
@@ -70,6 +75,8 @@ class Relay:
         if client is None:
             self._hear(method, params, message.get("sessionId", ""))
             return
+        if method in _NOISE:
+            return
         if method == "Target.attachedToTarget":
             self._owners[params["sessionId"]] = client
             if self._dialogs and message["sessionId"] == client.root and not params["waitingForDebugger"]:
@@ -91,6 +98,8 @@ class Relay:
             case "Keeper.end":
                 self._end_when_alone = True
                 result = {"last": len(self._clients) == 1}
+            case "Network.enable" if not message.get("params"):
+                pass  # Playwright's own, which would report each request again and keep its body
             case _:
                 self._pipe.write(message)
                 return
