@@ -61,6 +61,32 @@ def test_something_that_moves_is_seen_to(phone):
     assert phone.driver.observe().layout != before.layout
 
 
+def test_a_page_that_reads_the_same_gives_the_same_scene(phone):
+    before = phone.show('<p id=p>Here</p><p id=far style="margin-top: 2000px">Far')
+    phone.js("p.dataset.unseen = 1")
+    assert phone.driver.observe() is before
+    phone.js("far.textContent = 'Changed out of view'")
+    later = phone.driver.observe()
+    phone.js("far.scrollIntoView()")
+    assert before.serial < phone.find("Changed out of view").serial <= later.serial
+
+
+def test_an_edited_style_rule_is_seen_though_it_fires_no_event(phone):
+    phone.show('<style></style><div style="margin-top: 2000px"><p>Far</p></div>')
+    phone.js("document.styleSheets[0].insertRule('p { position: fixed; top: 0 }')")
+    assert labels(phone.until(labels)) == ["Far"]
+
+
+def test_a_scroll_hides_nothing_that_strays_from_a_parent_out_of_view(phone):
+    phone.show("""<div style="height: 3000px"></div>
+        <div><p>Far</p><p style="position: relative; top: -1800px">Stray</p></div>
+        <div><p>Far</p><p id=p>Pinned</p></div>""")
+    phone.js("scrollBy(0, 600)")
+    assert labels(phone.driver.observe()) == ["Stray"]
+    phone.js("scrollBy(0, 10), p.style.cssText = 'position: fixed; bottom: 0'")
+    assert labels(phone.driver.observe()) == ["Stray", "Pinned"]
+
+
 def test_a_taps_request_is_listed_by_the_next_look(phone):
     phone.show("<button onclick=\"fetch('/held?key=secret', {method: 'POST'})\">Send</button>")
     for _ in range(3):  # an earlier send that is still waiting does not make this one a long poll

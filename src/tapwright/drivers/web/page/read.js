@@ -4,17 +4,32 @@
 const FRESH_MS = 200; // few changes go unheard, such as an edited style rule; none does for longer
 
 let lastRead = 0;
+let lastSurvey = 0;
+let editions = 0;
+let latest = { edition: "", content: "" };
 
 /** `known` is the `edition` of the caller's last read. Gives null if that one still stands. */
 function read(placed, floor, known) {
-  if (known === `${DOCUMENT}.${reads}` && Date.now() - lastRead < FRESH_MS && isStill()) return null;
+  if (known === latest.edition && Date.now() - lastRead < FRESH_MS && isStill()) return null;
+  const result = readAfresh(placed, floor);
+  lastRead = Date.now();
+  const content = JSON.stringify([result, stamps]);
+  if (content !== latest.content) latest = { edition: `${DOCUMENT}.${++editions}`, content };
+  return known === latest.edition ? null : { ...result, edition: latest.edition, serial: lastSerial };
+}
+
+function readAfresh(placed, floor) {
+  // A survey goes through the whole document. Just after one, a scroll leaves most of it as it was.
+  const survey = Date.now() - lastSurvey >= FRESH_MS || !hasOnlyScrolled();
   setView(placed);
-  beginRead(floor);
+  beginRead(floor, survey);
   watch(document);
   const root = document.documentElement;
   const owner = root && overflowOwner();
   const isViewport = (element) => element === root || element === owner;
-  found = { solids: [], pinned: [], frames: [], lists: [], errors: [], fields: new Map(), isViewport };
+  found = {
+    survey, isViewport, solids: [], pinned: [], frames: [], lists: [], errors: [], fields: new Map(),
+  };
   let drafts;
   try {
     drafts = root ? draftPage(root) : [];
@@ -26,11 +41,10 @@ function read(placed, floor, known) {
   const frames = found.frames.map(({ element, clip }) => [handleOf(element), placeFrame(element, clip)]);
   arm([...found.fields.keys(), ...found.lists]);
   found = null;
-  lastRead = Date.now();
+  if (survey) lastSurvey = Date.now();
   const { width, height, scale } = visualViewport;
   const size = [round(width * scale), round(height * scale)];
-  const edition = `${DOCUMENT}.${reads}`;
-  return { nodes, frames, size, edition, url: location.href, serial: lastSerial, loading: isLoading() };
+  return { nodes, frames, size, url: location.href, loading: isLoading() };
 }
 
 function isLoading() {

@@ -30,6 +30,13 @@ function setView(placed) {
   };
 }
 
+/** Out of view. An empty box is not, since it says nothing of where its content lies. */
+function isAway(box) {
+  const { clip } = view;
+  const outside = box[3] <= clip[1] || box[1] >= clip[3] || box[2] <= clip[0] || box[0] >= clip[2];
+  return outside && box[2] > box[0] && box[3] > box[1];
+}
+
 const toScreen = (x, y) => [round(view.x + x * view.scale), round(view.y + y * view.scale)];
 const toClient = ([x, y]) => [(x - view.x) / view.scale, (y - view.y) / view.scale];
 

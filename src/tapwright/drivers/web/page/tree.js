@@ -50,21 +50,31 @@ function reacts(element) {
 const records = new WeakMap();
 const handles = new Map();
 const DOCUMENT = Math.random().toString(36).slice(2, 10); // so that no handle fits another document
-let reads = 0;
+let surveys = 0;
+let stamps = 0; // how many serials were given out
 let lastSerial = 0;
 let lastHandle = 0;
 
-function beginRead(floor) {
-  reads++;
+function beginRead(floor, survey) {
   lastSerial = Math.max(lastSerial, floor, Date.now() * 1000);
-  if (reads % 100 === 0) for (const [handle, ref] of handles) if (!ref.deref()) handles.delete(handle);
+  if (survey && ++surveys % 100 === 0) {
+    for (const [handle, ref] of handles) if (!ref.deref()) handles.delete(handle);
+  }
 }
 
 function recordOf(element) {
   let record = records.get(element);
   if (!record) {
-    record = { serial: 0, text: "", read: -1, handle: "", control: false, apart: false };
-    records.set(element, record); // `apart`: a touch on it is not one on what it lies in
+    record = {
+      serial: 0,
+      text: "",
+      handle: "",
+      control: false,
+      apart: false, // a touch on it is not one on what it lies in
+      seen: -1, // the last survey at which it was rendered
+      compact: -1, // and the last at which it lay out of view with all that is in it
+    };
+    records.set(element, record);
   }
   return record;
 }
@@ -72,9 +82,12 @@ function recordOf(element) {
 /** Note that it is rendered, with this text of its own. */
 function stamp(element, text) {
   const record = recordOf(element);
-  if (record.text !== text || record.read < reads - 1) record.serial = ++lastSerial;
-  record.text = text;
-  record.read = reads;
+  if (record.text !== text || record.seen < surveys - 1) {
+    record.serial = ++lastSerial;
+    record.text = text;
+    stamps++;
+  }
+  record.seen = surveys;
 }
 
 function handleOf(element) {

@@ -21,24 +21,24 @@ const COLLECTIONS = new Set([...LISTS, "html", "body", "main", "form", "nav"]);
 // What the read under way has gathered besides its tree.
 let found = null;
 
-const draft = (element, more) => Object.assign({ element, flags: [], children: [], boxes: [] }, more);
+const draft = (element, more) => ({ element, flags: [], children: [], boxes: [], ...more });
 
-/** Adds to `pieces` what the element contributes: nodes, and scraps of text that `assemble` joins up. */
+/**
+ * Adds to `pieces` what the element contributes: nodes, and scraps of text that `assemble` joins up.
+ * Returns its box if that is out of view and holds all that is in it.
+ */
 function walk(element, outer, pieces) {
   const tag = element.localName;
   if (tag === "br") return void pieces.push(BREAK);
-  const rect = element.getBoundingClientRect();
-  const { clip } = view;
-  const away = rect.bottom <= clip[1] || rect.top >= clip[3] || rect.right <= clip[0] || rect.left >= clip[2];
-  const empty = !rect.width || !rect.height;
-  if (away && !empty && !outer.sentence && tag !== "body") return passBy(element, outer, pieces);
+  const box = boxOf(element.getBoundingClientRect());
+  const away = isAway(box) && tag !== "body";
+  if (away && !outer.sentence) return passBy(element, tag, box, outer, pieces);
 
   const style = getComputedStyle(element);
   if (style.display === "none") return;
   const boxless = style.display === "contents";
   const inline = boxless || style.display === "inline";
-  if (away && !empty && !inline && tag !== "body")
-    return passBy(element, { ...outer, sentence: false }, pieces);
+  if (away && !inline) return passBy(element, tag, box, { ...outer, sentence: false }, pieces);
   const role = roleOf(element);
   if (Number(style.opacity) < 0.02 && !isOverlaidInput(element, role)) return;
   if (style.pointerEvents === "none" && !outer.control) found.solids.push(makeSolid(element));
@@ -48,7 +48,6 @@ function walk(element, outer, pieces) {
     return void pieces.push({ text: element.alt, source: element, element, ...outer.scrap }); // an emoji
   }
 
-  const box = boxOf(rect);
   const inner = enter(element, style, box, outer, role);
   const node = draft(element, { role, box, clip: inner.own, shown: inner.shown });
   const held = [];
@@ -76,19 +75,27 @@ function walk(element, outer, pieces) {
 }
 
 /** Out of view, it only needs stamping. A descendant may still be placed in view. */
-function passBy(element, outer, pieces) {
-  const tag = element.localName;
+function passBy(element, tag, box, outer, pieces) {
+  const record = recordOf(element);
+  if (!found.survey && record.compact === surveys) return box;
+  let compact = tag !== "iframe"; // what a frame holds changes unheard
   let text = FIELDS.has(tag) ? element.value : "";
   if (!LEAVES.has(tag)) {
     eachChild(element, (node) => {
       const type = node.nodeType;
       if (type === Node.TEXT_NODE) text += node.data;
-      else if (type === Node.ELEMENT_NODE) walk(node, outer, pieces);
+      if (type !== Node.ELEMENT_NODE) return;
+      const inner = walk(node, outer, pieces);
+      if (!inner || !holds(box, inner)) compact = false;
     });
   }
-  if (!element.checkVisibility(VISIBLE)) return;
-  stamp(element, text);
-  if (tag === "iframe") found.frames.push(draft(element, { clip: [0, 0, 0, 0] }));
+  if (element.checkVisibility(VISIBLE)) {
+    stamp(element, text);
+    if (tag === "iframe") found.frames.push(draft(element, { clip: [0, 0, 0, 0] }));
+  }
+  if (!compact) return;
+  record.compact = surveys;
+  return box;
 }
 
 function walkChildren(element, style, inner, held) {

@@ -10,9 +10,11 @@ const roots = new Set();
 const rejected = new WeakSet(); // fields that failed the browser's own validation
 const mutations = new MutationObserver(changed);
 let armed = null; // from a read until the first change
+let disturbed = true; // since the last read, by more than a scroll
 let poll = 0;
 
-function changed() {
+function changed(event) {
+  disturbed ||= event?.type !== "scroll";
   if (!armed) return;
   armed = null;
   clearInterval(poll);
@@ -45,8 +47,10 @@ function arm(elements) {
   mutations.takeRecords();
   clearInterval(poll);
   poll = setInterval(() => state() === before || changed(), POLL_MS);
+  disturbed = moving.length > 0;
   armed = { isSame: () => !moving.length && state() === before };
 }
 
 /** Whether nothing that we can hear of has happened since the last read. */
 const isStill = () => Boolean(armed?.isSame()) && !runningAnimations().length;
+const hasOnlyScrolled = () => !disturbed && !runningAnimations().length;
