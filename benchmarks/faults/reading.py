@@ -66,7 +66,9 @@ class Reading:
     @property
     def chat(self) -> str | None:
         """Who the open chat is with: the first words after the way back that are more than an initial."""
-        return next(each for each in self.words[1:] if len(each) > 1) if self.field("Message") else None
+        if not (self.back and self.field("Message")):
+            return None
+        return next(each for each in self.words[self.words.index(self.back) + 1 :] if len(each) > 1)
 
     def field(self, name: str) -> str:
         """Its line, if it shows."""
