@@ -2,19 +2,17 @@
 
 import base64
 import io
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from PIL import Image
 
 import tapwright
 from tapwright.perception import ocr, pixels
+from tests.apps.site import Site
 from tests.flows import steps
 from tests.scripted_model import ScriptedModel
 
-GAME = b"""<!doctype html><meta name=viewport content="width=device-width"><body style="margin:0">
-<canvas width=412 height=900></canvas><script>
+GAME = """<canvas width=412 height=900></canvas><script>
 const canvas = document.querySelector("canvas"), pen = canvas.getContext("2d");
 function draw(words) {
   pen.fillStyle = "white"; pen.fillRect(0, 0, 412, 900);
@@ -25,7 +23,7 @@ function draw(words) {
 draw(["Start game", "Options"]);
 canvas.onclick = ({offsetX: x, offsetY: y}) => {
   const hit = x > 300 && x < 340 && y > 700 && y < 740 ? "gem" : y > 300 && y < 360 ? "options" : "miss";
-  fetch("/" + hit, {method: "POST"});
+  post("/", hit);
   draw([{gem: "Gem found", options: "Volume", miss: "Missed"}[hit]]);
 };
 </script>"""
@@ -33,27 +31,10 @@ canvas.onclick = ({offsetX: x, offsetY: y}) => {
 
 @pytest.fixture
 def game(chromium, monkeypatch):
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Content-Type", "text/html")
-            self.end_headers()
-            self.wfile.write(GAME)
-
-        def do_POST(self):
-            server.heard.append(self.path[1:])
-            self.send_response(204)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
     monkeypatch.setenv("TAPWRIGHT_HOLD", "0")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.heard, server.url = [], f"http://127.0.0.1:{server.server_port}/"
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield server
-        server.shutdown()
+    with Site() as site:
+        site.page = GAME
+        yield site
 
 
 def test_drawn_words_are_tapped_and_verified(game):
@@ -61,7 +42,7 @@ def test_drawn_words_are_tapped_and_verified(game):
         run = phone.run(
             steps({"open": game.url}, {"tap": "Options", "expect": {"new": "Volume"}, "timeout": 30})
         )
-    assert (run.status, game.heard) == ("completed", ["options"])
+    assert (run.status, game.posts) == ("completed", ["options"])
 
 
 def test_a_model_points_in_a_shrunken_screenshot(game, monkeypatch):
@@ -82,7 +63,7 @@ def test_a_model_points_in_a_shrunken_screenshot(game, monkeypatch):
 
     with ScriptedModel([point_at_the_gem]) as model, tapwright.connect("web", model=model.url) as phone:
         run = phone.run(steps({"open": game.url, "timeout": 30}, {"goal": "Collect the gem"}))
-    assert (run.status, game.heard) == ("completed", ["gem"])
+    assert (run.status, game.posts) == ("completed", ["gem"])
 
 
 def test_without_ocr_a_drawing_proves_no_absence_and_the_error_names_the_extra(game, monkeypatch):
@@ -93,4 +74,4 @@ def test_without_ocr_a_drawing_proves_no_absence_and_the_error_names_the_extra(g
             phone.expect({"not_visible": "Options"}, timeout=0.5)
         with pytest.raises(tapwright.StepFailed, match="ocr extra"):
             phone.tap("Options", timeout=0.5)
-    assert game.heard == []
+    assert game.posts == []

@@ -1,5 +1,6 @@
 """TaskRunner's own loop with three more roles: Observer, Verifier and, on a failure, Reflector."""
 
+import time
 from dataclasses import replace
 from itertools import islice
 
@@ -133,9 +134,9 @@ class CollaborativeTaskRunner:
         if not recovery.stands_in:
             self._aside(action, context)
             return failed.committing and self._holds_now(failed, context)
-        # `recovering` holds it to the rule on repeats across the whole run.
+        # It is held to the rule on repeats across the whole run.
         done = self._verified(
-            action, replace(context, planned=True, recovering=True), self._next_aside(context)
+            action, replace(context, planned=True, recovering_since=time.time()), self._next_aside(context)
         )
         self._credit(done, failed, context)
         return done.passed

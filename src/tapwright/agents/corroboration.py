@@ -40,18 +40,19 @@ def objection(
     if reaction.draft_remains(after, entry.sent) and not picture_after:
         return "the draft is still in its field"
     target = None if entry.target is None else before.elements[entry.target]
-    if any(_concerns(each, entry, target, after) for each in finding.evidence):
+    touched = counterpart(target, after, before) if target else None
+    if any(_concerns(each, entry, touched, after) for each in finding.evidence):
         return None
     if not entry.committing and not blocker(after):
         return None
     return "that has nothing to do with this action"
 
 
-def _concerns(element: Element, entry: Entry, target: Element | None, scene: Scene) -> bool:
+def _concerns(element: Element, entry: Entry, touched: Element | None, scene: Scene) -> bool:
     """It shows what we sent, is the control that we touched, or is the app's own word of success."""
     if element.role == "field":
         return False
-    if target and counterpart(target, scene) is element and element.bounds.overlap(target.bounds):
+    if element is touched:
         return True
     return _quotes(element, entry) or (signs.is_good_news(element.label) and not scene.rows_of(element))
 

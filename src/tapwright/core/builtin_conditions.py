@@ -20,7 +20,7 @@ _PLATFORMS = ("android", "ios", "web", "practice")
 
 
 def _seen(scene: Scene, found: Sequence[Element]) -> Finding:
-    return Finding(True if found else False if scene.readable and not scene.partial else None, tuple(found))
+    return Finding(True if found else False if scene.shows_all else None, tuple(found))
 
 
 def _opposite(finding: Finding) -> Finding:

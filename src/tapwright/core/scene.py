@@ -1,5 +1,6 @@
 """What is on a screen, in the same terms for every platform."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -113,6 +114,8 @@ class Element:
 
 
 _STATES: frozenset[Flag] = frozenset({"disabled", "checked", "selected", "expanded", "invalid"})
+_COUNTS = re.compile(r"\(\d+\)|\d\d?:\d\d(:\d\d)?|^\d+$")  # "Inbox (3)", a clock, a badge
+_DIGITS = re.compile(r"[\d()]")
 _FIELDS = tuple(field.name for field in fields(Element))
 _SHAPES: dict[str, Callable[[Any], Any]] = {
     "bounds": Bounds._make,
@@ -134,6 +137,7 @@ class Scene:
     location: str = ""  # where in the app, if the device says: a URL, an activity
     serial: int = 0  # whatever existed at this look, in view or not, has a serial no higher
     loading: bool = False  # the screen is still being built, so it proves no absence
+    busy: bool = False  # nor does one whose content has been asked for and has yet to come
     partial: bool = False  # nor does one that has drawn words that could not be read
 
     def ancestors(self, element: Element) -> Iterator[Element]:
@@ -170,6 +174,18 @@ class Scene:
         """In a chat, who it is with. Where the title is itself a button, the whole top line stands for it."""
         plain = [each for each in self.top_line if each.role in ("text", "heading")]
         return " ".join(each.label for each in plain[:1] or self.top_line)
+
+    @cached_property
+    def place(self) -> tuple[str, str, str]:
+        """The app, the location and the title, less its counts. A title that scrolls away is left out."""
+        worded = any(each.role in ("text", "heading") for each in self.top_line)
+        title = (_COUNTS if worded else _DIGITS).sub("", self.title).strip()
+        return self.app, self.location, "" if any(map(self.list_of, self.top_line)) else title
+
+    @property
+    def shows_all(self) -> bool:
+        """Whether what it does not show is known not to be there."""
+        return self.readable and not (self.busy or self.partial)
 
     @property
     def readable(self) -> bool:

@@ -11,6 +11,7 @@ from tapwright.core.scene import Element, Scene
 from tapwright.core.substitution import in_query
 
 KEYRING_SERVICE = "tapwright"
+_LAYOUT = r"[\s./()-]"
 _DISTINCTIVE = 6  # characters
 
 
@@ -61,7 +62,7 @@ class Vault:
     def _redact_element(self, element: Element) -> Element:
         texts = "\n".join((*element.names, element.value or "", element.id, *element.options))
         if self.redact(texts) == texts:
-            return element
+            return self._hide_remnant(element) if self._values and element.role == "field" else element
         return replace(
             element,
             label=self.redact(element.label),
@@ -72,11 +73,22 @@ class Vault:
             options=tuple(map(self.redact, element.options)),
         )
 
+    def _hide_remnant(self, field: Element) -> Element:
+        """A field that dropped or cut off some characters still holds most of the secret."""
+        held = re.sub(_LAYOUT, "", field.value or "").casefold()
+        for name, value in self._values.items():
+            rest = iter(value.casefold())
+            if max(3, len(value) / 2) <= len(held) < len(value) and all(each in rest for each in held):
+                return replace(field, value=f"part of {secret(name)}")
+        return field
+
 
 def _echo_of(spelling: str) -> str:
     """A short secret counts only as a whole word: a PIN of 12 must not eat into every price."""
     if len(spelling) >= _DISTINCTIVE:
-        return f"(?i:{re.escape(spelling)})"
+        characters = re.sub(_LAYOUT, "", spelling) or spelling  # a field may lay a number out in groups
+        loose = f"{_LAYOUT}{{0,2}}".join(map(re.escape, characters))
+        return f"(?i:{re.escape(spelling)}|{loose})"
     word = r"\d" if spelling.isdigit() else r"[^\W_]"
     return f"(?<!{word}){re.escape(spelling)}(?!{word})"
 

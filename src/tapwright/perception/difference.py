@@ -8,17 +8,14 @@ from difflib import SequenceMatcher
 from tapwright.core.scene import Element, Scene
 
 Pair = tuple[Element, Element]
-_COUNTS = re.compile(r" ?\(\d+\)|\d\d?:\d\d")  # "Inbox (3)", and a clock
+_AGE = re.compile(r"\b\d+ ?[a-z]{1,7} ago\b|\bjust now\b", re.IGNORECASE)  # it ticks in an old message
 
 
 def same_screen(before: Scene, after: Scene) -> bool:
     """The same page with the same title, such as one chat, however far its list has moved."""
-    if (before.app, before.location) != (after.app, after.location):
+    if before.place[:2] != after.place[:2] or before.place[2] not in ("", after.place[2]):
         return False
     fixed = [each for each in before.elements if each.role != "list" and not before.list_of(each)]
-    pinned = not any(map(before.list_of, before.top_line))  # else the top line depends on the scrolling
-    if pinned and _COUNTS.sub("", before.title) != _COUNTS.sub("", after.title):
-        return False
     now = set(map(_identity, after.elements))
     return any(
         2 * sum(_identity(each) in now for each in group) > len(group) for group in (fixed, before.elements)
@@ -77,7 +74,7 @@ def _align(before: Sequence[Element], after: Sequence[Element]) -> list[Pair]:
 
 
 def _identity(element: Element) -> Hashable:
-    return element.role, element.label, "tappable" in element.flags
+    return element.role, _AGE.sub("", element.label), "tappable" in element.flags
 
 
 def _shifts(before: Scene, after: Scene, pairs: list[Pair]) -> list[tuple[Element, Element, int]]:
@@ -117,9 +114,12 @@ def _was_there_unseen(
     )
 
 
-def counterpart(element: Element, scene: Scene) -> Element | None:
+def counterpart(element: Element, scene: Scene, was: Scene | None = None) -> Element | None:
     """The same control in a later scene, though its value, state or place may have changed."""
     kin = [each for each in scene.elements if each.role == element.role]
+    # Rows change places, and their controls look alike.
+    if was and (row := _row_name(was, element)):
+        kin = [each for each in kin if _row_name(scene, each) == row]
     if element.handle and (same := [each for each in kin if each.handle == element.handle]):
         return same[0]
     kin = [each for each in kin if each.id == element.id]
@@ -130,3 +130,8 @@ def counterpart(element: Element, scene: Scene) -> Element | None:
     ]
     x, y = element.point
     return min(candidates, key=lambda each: abs(each.point[0] - x) + abs(each.point[1] - y), default=None)
+
+
+def _row_name(scene: Scene, element: Element) -> str:
+    rows = (each for each in scene.ancestors(element) if "row" in each.flags)
+    return next((each.label for each in rows), "")

@@ -72,16 +72,8 @@ class Attempt:
         entry, device = self._entry, self._device
         self._prepare(step, aim)
         restless = reaction.restless(device.earlier(), aim.scene)
-        judge = Judge(
-            aim.scene,
-            self._records.situation,
-            step.expect,
-            entry.committing,
-            aim.element,
-            None,
-            entry.sent,
-            restless,
-        )
+        judge = Judge(aim.scene, self._records.situation, step.expect, entry.committing, aim.element)
+        judge.sent, judge.submits, judge.restless = entry.sent, entry.submits, restless
         resendable = commitment.is_safe_to_resend(step, aim, planned=self._context.planned)
         self._context.check_cancelled()
         self._journal.timeline.record(entry, before=aim.scene)

@@ -2,11 +2,15 @@
 
 import hashlib
 import json
+import re
 
 from tapwright.semantic.scene import dismisses
 from tapwright.tools.action import Gesture, Nature
 from tapwright.tools.diagnosis import in_context
 from tapwright.tools.finder import Aim
+
+# Each page's Next is another control, though the title stays.
+_TURNS_A_PAGE = re.compile(r"\W*(next|continue|back|previous|skip)( \w+)?\W*", re.IGNORECASE)
 
 
 def is_committing(step: Gesture, aim: Aim, *, planned: bool) -> bool:
@@ -38,10 +42,13 @@ def payload(step: Gesture, aim: Aim) -> list[str]:
 def fingerprint(step: Gesture, aim: Aim) -> str:
     """The target, the context and the fields. With something to send, Enter and a Send button are one."""
     scene, texts = aim.scene, payload(step, aim)
-    what = "submit" if texts and step.nature(aim) is Nature.COMMITTING else _deed(step, aim)
-    return hashlib.sha256(
-        json.dumps([what, scene.app, scene.location, scene.title, texts]).encode()
-    ).hexdigest()[:24]
+    rows = scene.rows_of(aim.element)[:1] if aim.element else []
+    has_own_subject = any(each.role in ("text", "link") for row in rows for each in scene.inside(row))
+    sends = texts and step.nature(aim) is Nature.COMMITTING and not has_own_subject
+    parts = ["submit" if sends else _deed(step, aim), scene.place, texts]
+    if aim.element and _TURNS_A_PAGE.fullmatch(aim.element.label):
+        parts.append([each.label for each in scene.elements])
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:24]
 
 
 def describe(step: Gesture, aim: Aim) -> str:

@@ -16,6 +16,6 @@ class TaskContext:
     apps: tuple[str, ...] = ()  # where it may act; anywhere if empty
     planned: bool = False  # a model chose its actions, so rules may overrule it
     may_commit: bool = True
-    recovering: bool = False  # it was reached by an `on_failure` jump
+    recovering_since: float = 0  # when a failure led here; what committed before then is not done again
     check_cancelled: Callable[[], None] = lambda: None
     listener: Listener = ignore

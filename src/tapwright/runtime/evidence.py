@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 from tapwright.core.conditions import Arrivals, Condition, Finding, Situation
 from tapwright.core.models import Cause, Delivery, Verdict
@@ -16,6 +17,7 @@ _ORDERS_A_COMMIT = re.compile(
     r"(?:^|[,.;:] |\b(?:and|then|please) )(?:send|pay|buy|post|publish|delete|transfer|submit|reply)\b",
     re.IGNORECASE,
 )
+_ORDERS_TYPING = re.compile(r"\b(?:type|enter|fill|write|draft|put|search|set)\b", re.IGNORECASE)
 
 
 def newly(evidence: Condition, before: Scene, after: Scene) -> Finding:
@@ -74,9 +76,13 @@ class EvidenceCheck:
         )
         if not finding:
             return f"{self._evidence} does not hold"
+        if self._is_a_draft(finding):
+            return f"{self._evidence} is only what was typed, and the goal asks for more"
         befores = (self._scene(each.before) for each in self._acts if each.before)
         if not finding.evidence and (blocker(scene) or all(_find(self._evidence, each) for each in befores)):
             return f"{self._evidence} is a mere absence, which no action was seen to bring about"
+        if last is None and self._held_all_along(scene):
+            return f"{self._evidence} held before anything was done, so it does not show what was done"
         if last and last.before and last.verdict is not Verdict.ACHIEVED:
             flashed = _find(self._evidence, scene, [baseline.flashed(scene)]) and not _find(
                 self._evidence, scene
@@ -84,6 +90,20 @@ class EvidenceCheck:
             if not (flashed or newly(self._evidence, self._scene(last.before), scene)):
                 return f"{self._evidence} held before {last.summary} too, so it does not show its effect"
         return None
+
+    def _held_all_along(self, scene: Scene) -> bool:
+        scenes = [*(self._scene(each.before) for each in self._acts if each.before), scene]
+        return any("type" in each.action for each in self._acts) and not any(
+            newly(self._evidence, before, after) for before, after in pairwise(scenes)
+        )
+
+    def _is_a_draft(self, finding: Finding) -> bool:
+        typed = any("type" in each.action for each in self._acts) and self._last is None
+        return (
+            typed
+            and {each.role for each in finding.evidence} == {"field"}
+            and not _ORDERS_TYPING.search(self._goal)
+        )
 
     def _outstanding(self) -> Entry | None:
         """The last commit, if it failed; or an action that failed with no later one passing."""

@@ -1,6 +1,7 @@
 """The one path of every action, with its retries, its doubts, and what the journal already knows of it."""
 
 import time
+from collections import deque
 from typing import Protocol
 
 from tapwright.core.conditions import parse_condition
@@ -19,7 +20,7 @@ from tapwright.runtime.watch import watch
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry, Judged
 from tapwright.tools.action import Action
-from tapwright.tools.finder import BUSY, Finder
+from tapwright.tools.finder import BUSY, POLL, Finder
 
 
 class Executes(Protocol):
@@ -121,8 +122,11 @@ class Executor:
         """Give the last committing action its time to fail. Raises Overturned if it does."""
         self._aftermath.enter(context.run_id)
         if (remaining := self._aftermath.remaining(self.config.hold)) > 0:
-            for _ in self.finder(context, remaining).looks(remaining):
-                pass
+            finder = self.finder(context, remaining + self.config.action_timeout)
+            deque(finder.looks(remaining), maxlen=0)
+            while self._aftermath.unanswered() and finder.remaining > 0:
+                deque(finder.looks(POLL), maxlen=0)
+            self._aftermath.give_up()
 
     def _conclude(self, entry: Entry, judgement: Judgement, scene: Scene | None) -> None:
         entry.verdict, entry.reason, entry.cause = judgement.verdict, judgement.reason, judgement.cause

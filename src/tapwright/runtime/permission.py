@@ -40,10 +40,11 @@ def is_within(app: str, context: TaskContext, device: Device) -> bool:
 
 def _would_repeat(step: Gesture, aim: Aim, context: TaskContext, journal: Journal) -> bool:
     """An author's own later step or loop may repeat itself. The Planner and a recovery may not."""
-    if not (context.planned or context.recovering):
+    if not (context.planned or context.recovering_since):
         return False
     # Only committing actions have fingerprints on record, so calling a repeat harmless is no way round.
     return any(
-        entry.verdict is not Verdict.NOT_ACHIEVED and (context.recovering or entry.task_id == context.task_id)
+        entry.started_at < context.recovering_since or (context.planned and entry.task_id == context.task_id)
         for entry in journal.timeline.alike(context.run_id, commitment.fingerprint(step, aim))
+        if entry.verdict is not Verdict.NOT_ACHIEVED
     )

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 
 from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.perception.difference import arrivals, same_screen
-from tapwright.runtime.signs import echoes
+from tapwright.runtime.signs import is_ours
 from tapwright.semantic.scene import composer
 
 _CLOCK = re.compile(
@@ -43,7 +43,7 @@ def reacted(before: Scene, after: Scene, ignoring: frozenset[Bounds], sent: Sequ
         # Whatever the conversation did meanwhile, a send that left its draft untouched did not do it.
         arrived = arrivals(before, after)
         return any(
-            "invalid" in each.flags or not _is_talk(after, each) or _is_ours(each, sent) for each in arrived
+            "invalid" in each.flags or not _is_talk(after, each) or is_ours(each, sent) for each in arrived
         )
     if _focus(after) not in (None, _focus(before)):
         return True
@@ -68,10 +68,6 @@ def _is_talk(scene: Scene, element: Element) -> bool:
     in_dialog = any(each.role == "dialog" for each in (element, *scene.ancestors(element)))
     listed = any(map(_is_list_or_row, (element, *scene.ancestors(element))))
     return not in_dialog and (listed or bool(_CLOCK.search(element.label)))
-
-
-def _is_ours(element: Element, sent: Sequence[str]) -> bool:
-    return any(echoes(element, text) for text in sent)
 
 
 def _focus(scene: Scene) -> Bounds | None:

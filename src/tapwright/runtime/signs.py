@@ -1,7 +1,7 @@
 """What a change of screen says: that the app refused, crashed, or opened the wrong thing."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from tapwright.core.matching import fold
 from tapwright.core.scene import CONTROLS, Element, Scene
@@ -25,6 +25,7 @@ _GOOD_NEWS = re.compile(
     r"\b(?:sent|saved|added|created|placed|paid|posted|deleted|removed|booked|submitted|updated|confirmed|"
     r"completed?|received|success(?:ful(?:ly)?)?|thank you|order number)\b"
 )
+_UNDER_WAY = re.compile(r"(?:sending|saving|submitting|posting|uploading|processing)(?:…|\.\.\.)")
 _CRASH = re.compile(r".{1,80} (?:keeps stopping|has stopped|isn't responding)\.?")
 # What an app puts round our own words in a bubble: a time, a status, "You".
 _TRIMMINGS = re.compile(r"(?:[\W\d_]|\b(?:you|me|am|pm|sent|sending|delivered|read|seen)\b)*")
@@ -50,22 +51,18 @@ def is_good_news(text: str) -> bool:
     return bool(_GOOD_NEWS.search(fold(text))) and not _BAD_NEWS.search(fold(text))
 
 
-def refusals(
-    before: Scene, after: Scene, ours: Collection[str] = (), *, notices_only: bool = False
-) -> list[Element]:
-    """The signs of failure that are new in `after`. What we sent ourselves is never one."""
+def refusals(before: Scene, after: Scene, ours: Collection[str] = (), *, late: bool = False) -> list[Element]:
+    """The signs of failure that are new in `after`. A `late` one is never a mere invalid field."""
 
     def is_sign(element: Element) -> bool:
         if is_notice(element):
-            return "invalid" in element.flags or not (
-                is_message(after, element) or fold(element.label) in map(fold, ours)
-            )
-        announced = any(each.role in ("alert", "dialog") for each in (element, *after.ancestors(element)))
-        return not notices_only and ("invalid" in element.flags or (announced and _alarms(after, element)))
+            return "invalid" in element.flags or fold(element.label) not in map(fold, ours)
+        return _alarms(after, element) or (not late and "invalid" in element.flags)
 
     if not (signs := list(filter(is_sign, after.elements))):
         return []
     arrived = {each.ref for each in arrivals(before, after)}
+    signs = [each for each in signs if not _is_content(after, each, arrived, ours)]
     flagged = {(each.role, each.label) for each in before.elements if "invalid" in each.flags}
     fresh = [
         each
@@ -77,15 +74,33 @@ def refusals(
 
 def _alarms(scene: Scene, element: Element) -> bool:
     """Bad news in an alert, or in a dialog that offers no choice. "This cannot be undone" offers one."""
-    dialog = next((each for each in scene.ancestors(element) if each.role == "dialog"), None)
-    choices = sum(each.role in CONTROLS for each in scene.inside(dialog)) if dialog else 0
-    return choices < 2 and is_bad_news(element)
+    holder = next(
+        (each for each in (element, *scene.ancestors(element)) if each.role in ("alert", "dialog")), None
+    )
+    if holder is None or not is_bad_news(element):
+        return False
+    return holder.role == "alert" or sum(each.role in CONTROLS for each in scene.inside(holder)) < 2
 
 
-def is_message(scene: Scene, element: Element) -> bool:
-    """It is a whole bubble that hugs the far side from ours, so somebody wrote it."""
-    whole = "row" in element.flags and scene.list_of(element) is not None
-    return whole and element.bounds.left < scene.size[0] - element.bounds.right - element.bounds.height
+def _is_content(scene: Scene, element: Element, arrived: set[int], ours: Collection[str]) -> bool:
+    """Words in a new row that is not ours are a reply or a record, unless they hang under our bubble."""
+    row = next(iter(scene.rows_of(element)), None)
+    if row is None or "invalid" in element.flags or element.role == "alert":
+        return False
+    parts = [row, *scene.inside(row)]
+    if any(each.ref not in arrived or is_ours(each, ours) for each in parts if each.label):
+        return False
+    follows_ours = any(is_ours(each, ours) for each in scene.elements[max(0, row.ref - 2) : row.ref])
+    return not (follows_ours and re.search(_VERB, fold(element.label)))
+
+
+def is_ours(element: Element, ours: Collection[str]) -> bool:
+    return any(echoes(element, text) for text in ours)
+
+
+def under_way(new: Iterable[Element]) -> Element | None:
+    """The app's own word that it has not finished."""
+    return next((each for each in new if _UNDER_WAY.fullmatch(fold(each.label))), None)
 
 
 def crash(before: Scene, after: Scene) -> Element | None:

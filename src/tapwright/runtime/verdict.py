@@ -10,7 +10,7 @@ from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.drivers.port import Request
 from tapwright.perception.difference import arrivals, same_screen
 from tapwright.runtime import reaction, signs
-from tapwright.semantic.scene import blocker
+from tapwright.semantic.scene import blocker, has_password
 from tapwright.tools.action import Effect
 
 FAILURE_STANDS = 0.3  # an author may be expecting the error message that is about to show
@@ -40,6 +40,7 @@ class Judge:
     effect: Effect | None = None
     sent: Sequence[str] = ()
     restless: frozenset[Bounds] = frozenset()
+    submits: bool = False
     in_doubt: bool = False  # it may never have arrived, so a mere reaction proves nothing
     resumed: bool = False  # nobody was watching meanwhile, so the screen may be another one
     flashes: list[str] = field(default_factory=list)
@@ -51,7 +52,9 @@ class Judge:
         self._refusal: Judgement | None = None
 
     def judge(self, scene: Scene, traffic: Sequence[Request] | None) -> Judgement:
-        requests = _decisive(traffic or ())
+        if self.effect and self.effect.local and not self.committing:
+            traffic = ()
+        requests = decisive(traffic or ())
         self.requests = None if traffic is None else len(requests)
         same = same_screen(self.before, scene)
         new = arrivals(self.before, scene) if same or not self.resumed else []
@@ -62,8 +65,14 @@ class Judge:
         posted = any(each.method not in ("GET", "SEND") for each in requests)
         if (self.committing or not self.effect) and (same or posted or self._new_dialog(scene)):
             self._note_refusal(scene, finding)
-        if pending := next((each for each in requests if each.state == "pending"), None):
-            return _unanswered(pending, "was not answered", math.inf)
+        # A mere read, such as a long poll that the new screen started, cannot outweigh the expectation.
+        if self.expect and finding and not self.submits:
+            requests = [each for each in requests if each.method != "GET"]
+        pending = [each for each in requests if each.state == "pending"]
+        if pending and (self.submits or self.effect or pending[0].method != "GET"):
+            return _unanswered(pending[0], "was not answered", math.inf)
+        if self.committing and same and (sign := signs.under_way(new)) and sign not in finding.evidence:
+            return Judgement(Verdict.UNKNOWN, f'the app still shows "{sign.label}"', Cause.UNANSWERED)
         if not self._foresees_failure(finding) and (failure := self._failure(scene, requests)):
             return failure
         if finding and not scene.loading:
@@ -89,7 +98,7 @@ class Judge:
             self._held_before &= finding.holds is None or blocker(scene) is not None
             return self._recall(scene) or finding
         stale = self._held_before and not any(each in new for each in finding.evidence)
-        merely_covered = not finding.evidence and self._new_dialog(scene) is not None
+        merely_covered = not finding.evidence and self._hides(scene)
         unsent = reaction.draft_remains(scene, self.sent) and self._is_ours(finding)
         if stale or merely_covered or unsent:
             return Finding(False)
@@ -122,13 +131,22 @@ class Judge:
             self._refusal = _refused(words)
 
     def _is_ours(self, finding: Finding) -> bool:
-        return any(signs.echoes(each, text) for each in finding.evidence for text in self.sent)
+        return any(signs.is_ours(each, self.sent) for each in finding.evidence)
 
     def _foresees_failure(self, finding: Finding) -> bool:
         """The expectation is itself an error message, as in a test of a wrong password."""
         return bool(
             self.expect and finding and any(map(signs.is_bad_news, finding.evidence))
         ) and not self._is_ours(finding)
+
+    def _hides(self, scene: Scene) -> bool:
+        """What is missing may only be out of sight: behind a dialog or a login, or on a screen since left."""
+        locked_out = has_password(scene) and not has_password(self.before)
+        return (
+            bool(self._new_dialog(scene))
+            or locked_out
+            or (self.resumed and not same_screen(self.before, scene))
+        )
 
     def _new_dialog(self, scene: Scene) -> Element | None:
         dialog = blocker(scene)
@@ -148,6 +166,8 @@ class Judge:
         if self._refusal:
             return self._refusal
         if refused := next((each for each in requests if (each.status or 0) >= 400), None):
+            if any((each.status or 400) < 400 for each in requests):  # another one went through
+                return _unanswered(refused, f"was answered with {refused.status}", FAILURE_STANDS)
             return _refused(f"{refused.method} {refused.url} was answered with {refused.status}")
         if self.target and (other := signs.wrong_row(self.before, self.target, scene)):
             verdict = Verdict.UNKNOWN if self.committing and requests else Verdict.NOT_ACHIEVED
@@ -179,10 +199,8 @@ class Judge:
             return Judgement(
                 Verdict.UNKNOWN, "the screen changed, and nothing shows what came of it", Cause.NO_PROOF
             )
-        unfinished = not (scene.readable or scene.partial) or any(
-            each.state == "pending" for each in traffic or ()
-        )
-        return Judgement(Verdict.REACTED, "the screen changed", after=math.inf if unfinished else 0)
+        blank = not (scene.readable or scene.partial)
+        return Judgement(Verdict.REACTED, "the screen changed", after=math.inf if blank or scene.busy else 0)
 
     def _missed(self, effect: Effect, own: Finding) -> Judgement:
         value = own.evidence[0].value if own.evidence else None
@@ -199,9 +217,15 @@ class Judge:
         )
 
 
-def _decisive(traffic: Sequence[Request]) -> Sequence[Request]:
-    """The action's own requests: those that write, or else the first."""
-    return [each for each in traffic if each.method != "GET"] or traffic[:1]
+def decisive(traffic: Sequence[Request]) -> Sequence[Request]:
+    """The action's own requests: those that write, or else the first. A retry replaces a refusal."""
+    writes = [each for each in traffic if each.method != "GET"]
+    retried = {(each.method, each.url): place for place, each in enumerate(writes)}
+    return [
+        each
+        for place, each in enumerate(writes)
+        if retried[each.method, each.url] == place or not 400 <= (each.status or 0) < 500
+    ] or traffic[:1]
 
 
 def _unanswered(request: Request, outcome: str, after: float) -> Judgement:

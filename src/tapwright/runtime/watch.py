@@ -8,7 +8,7 @@ from tapwright.core.models import Cause, Verdict
 from tapwright.core.scene import Scene
 from tapwright.drivers.device import Device
 from tapwright.runtime.verdict import Judge, Judgement
-from tapwright.tools.finder import BUSY, POLL
+from tapwright.tools.finder import BUSY, GLANCE, POLL
 
 
 def watch(
@@ -37,7 +37,16 @@ def watch(
         if confirming:
             device.await_frame()
         else:
-            device.driver.wait(max(0, min(POLL, deadline - now, since + judgement.after - now)))
+            device.driver.wait(
+                max(
+                    0,
+                    min(
+                        GLANCE if scene and scene.busy else POLL,
+                        deadline - now,
+                        since + judgement.after - now,
+                    ),
+                )
+            )
 
 
 def _look(device: Device, judge: Judge) -> tuple[Judgement, Scene | None]:

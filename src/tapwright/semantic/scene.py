@@ -56,6 +56,10 @@ def dismisses(scene: Scene, element: Element) -> bool:
     return fold(element.label) in ("ok", "okay") and choices == [element]
 
 
+def has_password(scene: Scene) -> bool:
+    return any("password" in each.flags for each in scene.elements)
+
+
 def composer(scene: Scene) -> Element | None:
     """The field of a chat: the only one, low on the screen, with the conversation above it."""
     fields = [each for each in scene.elements if each.role == "field"]
@@ -66,7 +70,7 @@ def _kind(scene: Scene) -> Kind:
     roles = {each.role for each in scene.elements}
     tests: dict[Kind, object] = {
         "loading": scene.loading,
-        "login": any("password" in each.flags for each in scene.elements),
+        "login": has_password(scene),
         "chat": composer(scene),
         "list": sum("row" in each.flags for each in scene.elements)
         > 2 * sum(each.role == "field" for each in scene.elements) + 1,

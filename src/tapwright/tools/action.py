@@ -29,6 +29,7 @@ class Effect(NamedTuple):
     description: str
     check: Callable[[Scene], Finding]
     patience: float | None = None  # after this long without it, do the action again
+    local: bool = False  # it needs no server, so the traffic says nothing about it
     lasting: bool = False  # if it soon stops holding by itself, the action failed after all
 
 

@@ -74,7 +74,7 @@ class Type(Gesture):
                 return Finding(len(field.value or "") in _lengths(text), (field,))
             return Finding(_reads_as(field.value or "", device.vault.redact(text)), (field,))
 
-        return Effect(f"{aim.target} holds the text", read_back, patience=0.4)
+        return Effect(f"{aim.target} holds the text", read_back, patience=0.4, local=True)
 
 
 def _lengths(text: str) -> tuple[int, int]:
@@ -83,11 +83,17 @@ def _lengths(text: str) -> tuple[int, int]:
 
 
 def _reads_as(value: str, typed: str) -> bool:
-    """Exactly; but a field may trim, and may lay out the digits of a phone number, card or date."""
-    if value.strip().splitlines() == typed.strip().splitlines():
+    """Exactly; but a field may trim, change the case of all, and group the digits of a number."""
+    if value.strip().splitlines() in (
+        each.strip().splitlines() for each in (typed, typed.upper(), typed.lower())
+    ):
         return True
     digits = re.sub(_SEPARATORS, "", typed)
-    laid_out = digits.isdigit() and len(digits) > 3 and value.startswith("-") == typed.startswith("-")
+    laid_out = (
+        (digits.isdigit() or bool(REFERENCE.fullmatch(typed)))
+        and len(digits) > 3
+        and value.startswith("-") == typed.startswith("-")
+    )
     return laid_out and re.sub(_SEPARATORS, "", value) == digits
 
 
@@ -141,7 +147,7 @@ class Set(Gesture):
             device.driver.tap(choice.target)
 
         def is_set(scene: Scene) -> Finding:
-            now = counterpart(control, scene)
+            now = counterpart(control, scene, aim.scene if control.role in TOGGLES else None)
             return Finding(None) if now is None else Finding(self._is_set(now), (now,))
 
         return Effect(f"{control} is {self.set.to}", is_set, lasting=True)

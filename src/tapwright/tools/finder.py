@@ -13,6 +13,7 @@ from tapwright.perception.difference import counterpart
 from tapwright.tools import diagnosis
 
 POLL = 0.25  # the longest wait for a change before looking anyway
+GLANCE = 0.03
 QUIET = 0.2  # how long a screen stands still before a missing target is scrolled for
 BUSY = 1.0  # or how long it keeps changing
 STRIDE = 0.6  # of a list's height, so that successive views overlap
@@ -73,10 +74,16 @@ class Finder:
             self.device.await_frame()
             yield self.look()
 
+    def loaded(self) -> Scene:
+        """The screen once what it has asked for has come. The driver bounds how long it calls that busy."""
+        while (scene := self.look()).busy:
+            self.device.driver.wait(GLANCE)
+        return scene
+
     def still(self) -> Scene:
         """The screen once it is loaded and nothing moves, or as it is when it will not rest."""
+        scene = self.loaded()
         end = time.time() + BUSY
-        scene = self.look()
         while time.time() < end and (scene.loading or not self._at_rest(scene)):
             self.device.await_frame()
             scene = self.look()

@@ -1,6 +1,9 @@
 """Reading a whole list. Rows are told apart by where they lie in it, so true duplicates are all kept."""
 
+import re
+import time
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,14 +12,16 @@ from pydantic import Field
 from tapwright.core.errors import StepFailed
 from tapwright.core.matching import select
 from tapwright.core.quantities import format_duration
-from tapwright.core.scene import TOGGLES, Bounds, Element, Scene
+from tapwright.core.scene import TOGGLES, Bounds, Direction, Element, Scene
 from tapwright.core.schema import Model, Name
 from tapwright.core.selector import Selector
 from tapwright.perception.difference import counterpart
-from tapwright.tools.finder import QUIET, STRIDE, Finder
+from tapwright.tools.finder import POLL, STRIDE, Finder
 
 MAX_ROWS = 20_000
 MAX_SCROLLS = 10_000
+_LINGER, _DRAWING = 0.8, 2  # seconds: for a list to ask for more, and to draw what it has
+_LOADING = re.compile(r"(loading|please wait)( more)?\W*", re.IGNORECASE)
 _SLACK = 2  # pixels of rounding
 
 
@@ -39,11 +44,14 @@ def value_of(scene: Scene, element: Element) -> str:
 
 
 def read_list(finder: Finder, query: ListQuery, *, bounded: bool) -> list[Any]:
-    """With no match by the timeout, the list is empty. Only an author's own timeout bounds the whole read."""
-    shows = lambda scene: bool(select(scene, query.all))  # noqa: E731
+    """With no match by the timeout, the list is empty. Only an author's timeout bounds the whole read."""
+
+    def shows(scene: Scene) -> bool:
+        return bool(select(scene, query.all))
+
     if not any(map(shows, finder.search(shows) if query.scroll else finder.looks(finder.remaining))):
-        if not finder.look().readable:
-            raise StepFailed("the screen cannot be read, so it does not show that the list is empty")
+        if not (scene := finder.look()).shows_all or _says_loading(scene):
+            raise StepFailed("the screen has not loaded, so it does not show that the list is empty")
         return []
     scene = finder.still()
     holders = (holder for each in select(scene, query.all) for holder in scene.ancestors(each))
@@ -53,6 +61,10 @@ def read_list(finder: Finder, query: ListQuery, *, bounded: bool) -> list[Any]:
     return _Walk(finder, query, scene, view, bounded).read()
 
 
+def _says_loading(scene: Scene) -> bool:
+    return any(_LOADING.fullmatch(each.label) for each in scene.elements if "tappable" not in each.flags)
+
+
 class _Walk:
     def __init__(self, finder: Finder, query: ListQuery, scene: Scene, view: Element, bounded: bool) -> None:
         self._finder, self._query, self._bounded = finder, query, bounded
@@ -60,55 +72,67 @@ class _Walk:
         self._scrolls = 0
 
     def read(self) -> list[Any]:
-        while "more_up" in self._view.flags and self._rewind():
+        while "more_up" in self._view.flags and self._scroll("up", self._view.offset):
             pass
         items: list[_Item] = []
-        depth, moved = 0, 1
-        while moved:
+        depth, at_end = 0, False
+        while True:
             _merge(items, _items(self._scene, self._view, self._query, depth))
             if len(items) > MAX_ROWS:
                 raise StepFailed(f"the list has more than {MAX_ROWS:,} rows", "Filter it first.")
-            # A second, different stride tells the end from rows that are all alike, and lets more load.
-            moved = self._advance(STRIDE) or self._await_more() or self._advance(STRIDE * 0.83)
-            depth += moved
-        _merge(items, _items(self._scene, self._view, self._query, depth))
-        return [item.value for item in items]
-
-    def _rewind(self) -> bool:
-        before = self._scene
-        self._scroll("up", self._view.offset)
-        return self._scene.layout != before.layout
+            # A second, different stride tells the end from rows that are all alike.
+            moved = self._advance(STRIDE * (0.83 if at_end else 1))
+            if not moved and at_end:
+                return [item.value for item in items]
+            depth, at_end = depth + moved, not moved
+            if at_end:
+                self._await_more()
 
     def _advance(self, stride: float) -> int:
         if "more_down" not in self._view.flags:
             return 0
         before, view, distance = self._scene, self._view, int(self._view.bounds.height * stride)
         self._scroll("down", distance)
-        self._await_requests()
         if view.offset is not None and self._view.offset is not None:
             return self._view.offset - view.offset
         return _travel(_contents(before, view), _contents(self._scene, self._view), distance)
 
-    def _await_more(self) -> int:
-        self._finder.device.driver.wait(QUIET)
-        self._await_requests()
-        self._adopt(self._finder.still())
-        return 0
+    def _await_more(self) -> None:
+        """An endless list asks for its next page only once its end shows."""
+        seen = self._scene.content, self._view.flags
+        self._await(lambda: (self._scene.content, self._view.flags) != seen, _LINGER)
+        if not self._await(
+            lambda: "more_down" in self._view.flags - seen[1] or not _says_loading(self._scene),
+            self._finder.timeout,
+        ):
+            raise StepFailed("the list was still loading at its end", "Allow more time.")
 
-    def _await_requests(self) -> None:
-        device = self._finder.device
-        for _ in range(int(self._finder.timeout / QUIET)):
-            if not any(each.state == "pending" for each in device.traffic() or ()):
-                return
-            device.driver.wait(QUIET)
-            self._adopt(self._finder.still())
-
-    def _scroll(self, direction: Any, distance: int | None) -> None:
+    def _scroll(self, direction: Direction, distance: int | None) -> bool:
+        """Returns whether it moved."""
         self._scrolls += 1
         if self._scrolls > MAX_SCROLLS or (self._bounded and self._finder.remaining < 0):
             limit = format_duration(self._finder.timeout) if self._bounded else f"{MAX_SCROLLS:,} scrolls"
             raise StepFailed(f"the list did not end within {limit}", "Filter it first, or allow more time.")
+        before = self._scene
         self._adopt(self._finder.scroll(self._view, direction, distance).scene)
+        if self._scene.layout == before.layout:
+            return False
+        self._await(self._is_drawn, _DRAWING)  # a virtual list draws its rows after the scroll
+        return True
+
+    def _is_drawn(self) -> bool:
+        box = self._view.bounds
+        shown = [each.bounds for each in self._scene.inside(self._view) if each.shown]
+        return any(each.top < box.top + box.height / 3 for each in shown) and any(
+            each.bottom > box.bottom - box.height / 3 for each in shown
+        )
+
+    def _await(self, holds: Callable[[], bool], seconds: float) -> bool:
+        end = time.time() + seconds
+        while not holds() and (left := end - time.time()) > 0:
+            self._finder.device.driver.wait(min(left, POLL))
+            self._adopt(self._finder.still())
+        return holds()
 
     def _adopt(self, scene: Scene) -> None:
         if (view := counterpart(self._view, scene)) is None:
@@ -136,14 +160,7 @@ def _merge(items: list[_Item], seen: list[_Item]) -> None:
     """Add a view's items to those so far. Of two views of one row, the one that shows more of it wins."""
     recent = items[-2 * len(seen) - 10 :]
     for item in seen:
-        known = next(
-            (
-                each
-                for each in recent
-                if each.place.contains(*item.place.centre) or item.place.contains(*each.place.centre)
-            ),
-            None,
-        )
+        known = next((each for each in recent if _coincide(each.place, item.place)), None)
         if known is None:
             items.append(item)
             continue
@@ -153,6 +170,10 @@ def _merge(items: list[_Item], seen: list[_Item]) -> None:
                 name: lesser.value[name] if text is None else text for name, text in fuller.value.items()
             }
         known.place, known.value = fuller.place, fuller.value
+
+
+def _coincide(one: Bounds, other: Bounds) -> bool:
+    return one.contains(*other.centre) or other.contains(*one.centre)
 
 
 def _fullness(item: _Item) -> tuple[int, int]:
@@ -180,11 +201,8 @@ def _travel(before: list[Element], after: list[Element], asked: int) -> int:
         and count >= 0.8 * sum(each.bounds.bottom + distance <= last for each in after)
     ]
     exact = [distance for distance in agreeing if abs(distance - asked) <= _SLACK]
-    if (
-        exact
-        or len(agreeing) == 1
-        or (0 in agreeing and [each.bounds for each in before] == [each.bounds for each in after])
-    ):
+    unmoved = 0 in agreeing and [each.bounds for each in before] == [each.bounds for each in after]
+    if exact or unmoved or len(agreeing) == 1:
         return (exact or [min(agreeing)])[0]
     raise StepFailed(
         "the rows here look too much alike to tell how far the list moved, so they cannot be counted",

@@ -69,7 +69,7 @@ class Scroll(Gesture):
             aim.target, direction, int(STRIDE * (box.height if _HEADINGS[direction][1] else box.width))
         )
         # A list that does not move was at its end, which a phone does not tell beforehand.
-        return Effect("the list is at rest", lambda scene: Finding(True, scene.elements))
+        return Effect("the list is at rest", lambda scene: Finding(True, scene.elements), local=True)
 
 
 class Swiping(Model):

@@ -59,6 +59,7 @@ class Read(Reading):
     def take(self, finder: Finder, records: Records) -> Any:
         if isinstance(self.read, ListQuery):
             return read_list(finder, self.read, bounded=self.timeout is not None)
+        finder.loaded()  # else a placeholder would be read
         aim = finder.find(self.read, self.suits, touch=False)
         text = value_of(aim.scene, aim.target)
         pattern, secret = self.read.extract or self.extract, self.read.secret or self.secret

@@ -81,7 +81,7 @@ class Tap(Touch):
                 (field is not None and "focused" in field.flags) or scene.content != aim.scene.content
             )
 
-        return Effect(f"{aim.target} answers the touch", focused)
+        return Effect(f"{aim.target} answers the touch", focused, local=True)
 
 
 @register_action

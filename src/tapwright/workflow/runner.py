@@ -199,7 +199,7 @@ class _Course:
             task_id,
             run.variables,
             succeeded=run.succeeded,
-            recovering=run.recovering is not None,
+            recovering_since=run.latest[run.recovering].ended_at if run.recovering else 0,
             check_cancelled=check_cancelled,
             listener=self._listener,
         )

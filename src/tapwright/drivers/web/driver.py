@@ -2,6 +2,7 @@
 
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -38,7 +39,9 @@ class WebDriver(Driver):
         return addresses.canonical(address)
 
     def observe(self) -> Scene:
-        return self._run(self._web.reader.observe(), acting=False)
+        busy = self._web.browser.traffic.busy  # an answer that comes during the read may not be drawn yet
+        scene = self._run(self._web.reader.observe(), acting=False)
+        return replace(scene, busy=True) if busy or self._web.browser.traffic.busy else scene
 
     def screenshot(self) -> bytes:
         return self._run(self._web.reader.screenshot(), acting=False)

@@ -36,7 +36,7 @@ class Session:
         informer = {"source": _script("informer"), "includeCommandLineAPI": True, "runImmediately": True}
         await asyncio.gather(
             self.send("Page.enable"),
-            self.send("Network.enable", {"maxTotalBufferSize": 0, "maxPostDataSize": 1}),
+            self.send("Network.enable", {"maxTotalBufferSize": 0, "maxPostDataSize": 4096}),
             self.send(install, {"source": _reader(), "worldName": _WORLD, "runImmediately": True}),
             self.send(install, informer),
             self.send("Runtime.enable"),

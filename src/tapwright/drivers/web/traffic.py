@@ -1,8 +1,9 @@
 """Which of a page's requests the last action started, and what became of them."""
 
 import re
+import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from tapwright.drivers.port import Request
@@ -11,10 +12,24 @@ from tapwright.drivers.web.addresses import host_of, origin_of
 _ANALYTICS = re.compile(
     r"analytics|telemetry|beacon|doubleclick|sentry|\b(collect|track|tracking|metrics|pixel|rum|stats)\b"
 )
-_LONG_POLL = re.compile(r"(\b|_|long)poll(ing)?\b")
+_OWN_ANALYTICS = re.compile(r"\b(analytics|telemetry|beacon|metrics|rum)\b")  # "track" may be a parcel's
+_LONG_POLL = re.compile(r"(\b|_|long)poll(ing)?\b|[?&](timeout|wait)=\d")
+_PARKED_S = 1  # a request that has been open this long when an action starts is a long poll
+_BUSY_S = 5  # how long the page's content is waited for
+_PROMPT_S = 2  # a request later than this after an action or a load is not for its content
+_DRAWING_S = 0.02
+_REPEAT_S = 0.1
 _HEARTBEAT = re.compile(r'\W*(\d|p[io]ng|\w+"\s*:\s*"(p[io]ng|heartbeat))?\W*', re.IGNORECASE)
 _SIDE_PURPOSES = frozenset({"purpose", "sec-purpose", "next-router-prefetch"})
 _NEW_TAB = "new tab"
+
+
+Signature = tuple[str, str, str]  # a method, a URL, and a body or query
+
+
+class _Call(NamedTuple):
+    began: float
+    fills: bool  # its answer may fill the page in
 
 
 class Traffic:
@@ -29,6 +44,11 @@ class Traffic:
         self._caused: set[str] = set()  # those of them that some action started
         self._polls: set[tuple[str, str]] = set()
         self._sockets: dict[str, str] = {}
+        self._unheard: dict[str, list[str]] = {}  # for each socket, what we listed since it last spoke
+        self._calls: dict[str, _Call] = {}  # the page's own open requests
+        self._made: dict[Signature, float] = {}  # when each was first made, since the action began
+        self._stirred = self._drawn_by = 0.0  # the last action or page load; the last answer, and a frame
+        self._periodic: set[Signature] = set()
 
     def begin(self) -> None:
         """An action starts. What is waiting already is a long poll, unless it is an earlier action's send."""
@@ -36,9 +56,16 @@ class Traffic:
         self._polls = {
             (request.method, request.url)
             for key, (request, _) in self._open.items()
-            if request.method == "GET" or key not in self._caused
+            if request.method == "GET" or (key not in self._caused and self._age(key) > _PARKED_S)
         }
+        self._made, self._unheard, self._stirred = {}, {}, time.monotonic()
         self._listed, self._foreign, self._loaded, self.requests = {}, set(), set(), ()
+
+    @property
+    def busy(self) -> bool:
+        """Whether the page is waiting for content that an action, or its own loading, asked for."""
+        waiting = (call.fills and self._age(key) < _BUSY_S for key, call in list(self._calls.items()))
+        return any(waiting) or time.monotonic() < self._drawn_by
 
     def tab_opened(self) -> None:
         """A new tab's first request is over before a session can be attached to see it."""
@@ -47,14 +74,30 @@ class Traffic:
 
     def hear(self, method: str, params: dict[str, Any], page: str, top_frame: str) -> bool:
         """Take in an event of the page at that URL. Returns whether `requests` changed."""
-        key = params.get("requestId", "")
+        key, was_busy = params.get("requestId", ""), self.busy
         match method:
             case "Network.requestWillBeSent" if params.get("type") in ("Document", "XHR", "Fetch"):
                 self._sent(key, params, page, top_frame)
             case "Network.responseReceived":
                 self._settle(key, state="answered", status=params["response"]["status"])
+            case "Network.loadingFinished":
+                self._finish(key)
             case "Network.loadingFailed":
                 self._failed(key, cancelled=params.get("canceled", False))
+            case _ if method.startswith("Network.webSocket"):
+                self._hear_socket(method, key, params, page)
+            case "Page.windowOpen" if host_of(params["url"]):
+                self._listed[_NEW_TAB] = Request("GET", _bare(params["url"]), "pending")
+            case "Page.frameNavigated":
+                self._navigated(params["frame"], top_frame)
+            case "Page.frameDetached" if params.get("reason") == "remove":
+                self._abandon(params["frameId"])
+            case _:
+                return False
+        return self._publish() or self.busy != was_busy
+
+    def _hear_socket(self, method: str, key: str, params: dict[str, Any], page: str) -> None:
+        match method:
             case "Network.webSocketCreated":
                 self._sockets[key] = _bare(params["url"])
             case "Network.webSocketFrameSent" if not _HEARTBEAT.fullmatch(
@@ -62,16 +105,34 @@ class Traffic:
             ):
                 # A socket from before we connected has no known URL. No protocol says what answers a frame.
                 url = self._sockets.get(key) or origin_of(page).replace("http", "ws", 1)
-                self._listed[f"{key} {len(self._listed)}"] = Request("SEND", url, "answered")
-            case "Page.windowOpen" if host_of(params["url"]):
-                self._listed[_NEW_TAB] = Request("GET", _bare(params["url"]), "pending")
-            case "Page.frameNavigated":
-                self._abandon(params["frame"]["id"], but=params["frame"]["loaderId"])
-            case "Page.frameDetached" if params.get("reason") == "remove":
-                self._abandon(params["frameId"])
-            case _:
-                return False
-        return self._publish()
+                self._unheard.setdefault(key, []).append(name := f"{key} {len(self._listed)}")
+                self._listed[name] = Request("SEND", url, "answered")
+            case "Network.webSocketFrameReceived":
+                self._unheard.pop(key, None)
+            case "Network.webSocketClosed":
+                for name in self._unheard.pop(key, ()) if not self._loaded else ():
+                    self._listed[name] = replace(self._listed[name], state="failed")
+
+    def _navigated(self, frame: dict[str, Any], top_frame: str) -> None:
+        if frame["id"] == top_frame:
+            self._calls, self._periodic, self._stirred = {}, set(), time.monotonic()
+        self._abandon(frame["id"], but=frame["loaderId"])
+
+    def _finish(self, key: str) -> None:
+        if (call := self._calls.pop(key, None)) and call.fills:
+            self._drawn_by = time.monotonic() + _DRAWING_S
+
+    def _age(self, key: str) -> float:
+        call = self._calls.get(key)
+        return time.monotonic() - call.began if call else 0
+
+    def _repeats(self, sent: dict[str, Any]) -> bool:
+        """The very same call again and again is a poll, unless it is the page's retry of a failure."""
+        signature = sent["method"], _bare(sent["url"]), sent.get("postData", sent["url"].partition("?")[2])
+        failing = any(each.state == "failed" or (each.status or 0) >= 400 for each in self._listed.values())
+        if time.monotonic() - self._made.setdefault(signature, time.monotonic()) > _REPEAT_S and not failing:
+            self._periodic.add(signature)
+        return signature in self._periodic
 
     def _sent(self, key: str, params: dict[str, Any], page: str, top_frame: str) -> None:
         sent = params["request"]
@@ -84,9 +145,13 @@ class Traffic:
                 self._listed[key] = request
             return
         self._open[key] = request, frame
-        if params["loaderId"] in self._loaded or (request.method, request.url) in self._polls:
-            return
-        if not _is_background(sent, page):
+        idle = (
+            (request.method, request.url) in self._polls or self._repeats(sent) or _is_background(sent, page)
+        )
+        reads = request.method == "GET" or _site(request.url) == _site(page)
+        now = time.monotonic()
+        self._calls[key] = _Call(now, fills=reads and not idle and now - self._stirred < _PROMPT_S)
+        if not idle and params["loaderId"] not in self._loaded:
             self._listed[key] = request
             if _site(request.url) != _site(page):
                 self._foreign.add(key)
@@ -98,6 +163,7 @@ class Traffic:
 
     def _failed(self, key: str, *, cancelled: bool) -> None:
         request = self._listed.get(key)
+        self._calls.pop(key, None)
         # A read that is called off has not failed. A send has, unless the page left it behind.
         if request and request.state == "pending" and cancelled and (request.method == "GET" or self._loaded):
             del self._listed[key]
@@ -107,6 +173,7 @@ class Traffic:
         """Nothing more is heard of the requests of a document that is gone."""
         for key in [key for key, (_, owner) in self._open.items() if owner == frame and key != but]:
             del self._open[key]
+            self._calls.pop(key, None)
             self._listed.pop(key, None)
 
     def _publish(self) -> bool:
@@ -119,7 +186,12 @@ class Traffic:
 def _is_background(sent: dict[str, Any], page: str) -> bool:
     headers = {name.lower(): value for name, value in sent["headers"].items()}
     url = sent["url"].lower()
-    if origin_of(url) != origin_of(page) and _ANALYTICS.search(_bare(url)):
+    foreign = origin_of(url) != origin_of(page)
+    if (
+        _ANALYTICS.search(_bare(url))
+        if foreign
+        else sent["method"] != "GET" and _OWN_ANALYTICS.search(urlsplit(url).path)
+    ):
         return True
     listens = "text/event-stream" in headers.get("accept", "") or _LONG_POLL.search(url)
     return sent["method"] == "GET" and bool(listens or _SIDE_PURPOSES & headers.keys())
