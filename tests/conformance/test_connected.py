@@ -10,10 +10,6 @@ from tests.conformance.hands import labels
 from tests.conformance.rigs import PRODUCTS
 
 REMOVALS = {"long_press": "Tea", "swipe": {"direction": "left", "on": "Tea"}}
-WEB_SWALLOWS = {
-    "long_press": "the web driver still waits to suppress the click of a long press whose element is gone",
-    "swipe": "Chromium takes a tap within a second of the web driver's swipe as stopping a fling",
-}
 
 
 @pytest.fixture
@@ -89,11 +85,9 @@ def test_a_gesture_removes_its_own_row(phone, rig, cart, gesture):
 
 
 @pytest.mark.parametrize("gesture", REMOVALS)
-def test_a_tap_straight_after_a_gesture_lands(phone, kind, cart, gesture, request):
-    if kind == "web":
-        request.applymarker(pytest.mark.xfail(raises=StepFailed, reason=WEB_SWALLOWS[gesture]))
+def test_a_tap_straight_after_a_gesture_lands(phone, cart, gesture):
     phone.act({gesture: REMOVALS[gesture], "expect": {"not_visible": "Tea"}})
-    phone.tap("Checkout", expect={"visible": "Payment"}, timeout=1 if kind == "web" else 10)
+    phone.tap("Checkout", expect={"visible": "Payment"})
 
 
 def test_a_swipe_up_brings_later_rows(phone, start):

@@ -109,6 +109,7 @@ class Browser:
 
     async def _adopt(self, page: playwright.Page) -> None:
         tab = Tab(page, self.signals, self.traffic, self._emulation)
+        tab.in_front = lambda: tab not in self.tabs[:-1]
         page.on("close", lambda _: self._drop(tab))
         with suppress(playwright.Error):  # it closed at once
             await tab.start()

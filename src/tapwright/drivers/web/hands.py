@@ -21,6 +21,7 @@ T = TypeVar("T")
 _AIM_S = 3
 _LANDING_S = 0.5
 _LONG_PRESS_S = 0.5
+_REST_S = 0.1
 _SWIPE_STEPS = 8
 _SLIDER_STEPS = 1000
 _HEADINGS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
@@ -141,6 +142,7 @@ class Hands:
         for step in range(1, _SWIPE_STEPS + 1):
             x, y = (a + (b - a) * step / _SWIPE_STEPS for a, b in zip(start, end, strict=True))
             await _touch(tab, "touchMove", (x, y), zoom)
+        await asyncio.sleep(_REST_S)  # else it is a fling, which the next tap would only stop
         await _touch(tab, "touchEnd")
 
     async def _type(self, target: _Target, text: str) -> None:

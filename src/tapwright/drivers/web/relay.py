@@ -21,7 +21,7 @@ from tapwright.drivers.web.pipe import Message, Pipe, PipeError
 _HUNG_S = 3
 # Most of a page load's events, and of no use to the driver. Each would be parsed twice more on its way.
 _NOISE = frozenset({
-    "Network.dataReceived", "Network.loadingFinished", "Network.requestServedFromCache",
+    "Network.dataReceived", "Network.requestServedFromCache",
     "Network.requestWillBeSentExtraInfo", "Network.responseReceivedExtraInfo",
 })  # fmt: skip
 

@@ -41,6 +41,7 @@ class Sites:
             tab = None
         tab = tab or await self._blank_tab()
         await browser.raise_tab(tab)
+        browser.traffic.leave_page()
         if clear:
             await tab.send("Storage.clearDataForOrigin", {"origin": origin_of(url), "storageTypes": "all"})
         if granted:

@@ -3,6 +3,7 @@
 import asyncio
 import math
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +16,7 @@ from tapwright.drivers.web.traffic import Traffic
 
 _REQUESTED_S = 0.5  # a navigation that the page asks for starts by then, unless a script cancels it
 _POPUP_S = 2
+_OUTGOING = ("Network.requestWillBeSent", "Network.webSocketFrameSent")
 _NEWS = frozenset({
     "Runtime.bindingCalled", "Runtime.executionContextCreated", "Page.frameNavigated", "Page.windowOpen",
     "Page.navigatedWithinDocument", "Page.frameStartedNavigating", "Page.frameRequestedNavigation",
@@ -32,6 +34,7 @@ class Tab:
         self.failed = False  # it shows the browser's error page
         self.crashed = False
         self.parsing = False
+        self.in_front: Callable[[], bool] = lambda: True
         self._leaving_until = 0.0
         self._popup_until = 0.0
         self._emulation = emulation
@@ -110,6 +113,8 @@ class Tab:
             self.crashed = True
         elif method.startswith("Page.") and params.get("frameId") == self.frame:
             self._follow(method, params)
+        if method in _OUTGOING and not self.in_front():
+            return  # what a tab does in the background is no action's doing
         if self._traffic.hear(method, params, self.url, self.frame) or method in _NEWS:
             self._signals.notify()
 

@@ -48,6 +48,7 @@ class Traffic:
         self._calls: dict[str, _Call] = {}  # the page's own open requests
         self._made: dict[Signature, float] = {}  # when each was first made, since the action began
         self._stirred = self._drawn_by = 0.0  # the last action or page load; the last answer, and a frame
+        self._opening = False
         self._periodic: set[Signature] = set()
 
     def begin(self) -> None:
@@ -58,7 +59,7 @@ class Traffic:
             for key, (request, _) in self._open.items()
             if request.method == "GET" or (key not in self._caused and self._age(key) > _PARKED_S)
         }
-        self._made, self._unheard, self._stirred = {}, {}, time.monotonic()
+        self._made, self._unheard, self._stirred, self._opening = {}, {}, time.monotonic(), False
         self._listed, self._foreign, self._loaded, self.requests = {}, set(), set(), ()
 
     @property
@@ -66,6 +67,10 @@ class Traffic:
         """Whether the page is waiting for content that an action, or its own loading, asked for."""
         waiting = (call.fills and self._age(key) < _BUSY_S for key, call in list(self._calls.items()))
         return any(waiting) or time.monotonic() < self._drawn_by
+
+    def leave_page(self) -> None:
+        """Opening a site is answered by its document alone, whatever the last page is still doing."""
+        self._listed, self.requests, self._calls, self._opening = {}, (), {}, True
 
     def tab_opened(self) -> None:
         """A new tab's first request is over before a session can be attached to see it."""
@@ -151,7 +156,7 @@ class Traffic:
         reads = request.method == "GET" or _site(request.url) == _site(page)
         now = time.monotonic()
         self._calls[key] = _Call(now, fills=reads and not idle and now - self._stirred < _PROMPT_S)
-        if not idle and params["loaderId"] not in self._loaded:
+        if not (idle or self._opening or params["loaderId"] in self._loaded):
             self._listed[key] = request
             if _site(request.url) != _site(page):
                 self._foreign.add(key)

@@ -54,10 +54,11 @@ function expectLongPress(timeout) {
     const [target] = event.composedPath();
     const { clientX, clientY } = event.touches[0];
     const init = { bubbles: true, cancelable: true, composed: true, pointerType: "touch", clientX, clientY };
+    // On the element, for a touch ends there even if it has left the page by then.
+    target.addEventListener("touchend", (end) => end.preventDefault(), options);
     setTimeout(() => target.dispatchEvent(new PointerEvent("contextmenu", init)), LONG_PRESS_MS);
   };
   addEventListener("touchstart", press, options);
-  addEventListener("touchend", (event) => event.preventDefault(), options);
   return nextFrame(); // by which the browser knows that someone listens
 }
 
