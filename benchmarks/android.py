@@ -1,6 +1,6 @@
 """A verified tap on a simulated Android phone, through a real adb server, beside its bare calls.
 
-python -m benchmarks.android [--rounds N]
+python -m benchmarks.android [--rounds N] [--cpu]
 
 The bare calls are one tap and three reads of the tree, with nothing parsed. "Driver" is the same four through
 the driver, which makes Scenes of them. "Verified" is `phone.tap(..., expect=...)` with default settings. They
@@ -39,7 +39,7 @@ def four_calls(read, tap):
     read()
 
 
-def measure(read_time, config, rounds):
+def measure(read_time, config, rounds, clock):
     """Median milliseconds for the three sides, and the most reads that a verified tap made."""
     pipe, far_end = multiprocessing.Pipe()
     process = multiprocessing.Process(target=run_phone, args=(far_end, read_time), daemon=True)
@@ -64,9 +64,9 @@ def measure(read_time, config, rounds):
         for _ in range(rounds):
             for side, kept in zip(sides, times, strict=True):
                 time.sleep(REST)
-                before, began = reads(), time.perf_counter()
+                before, began = reads(), clock()
                 side()
-                kept.append(1000 * (time.perf_counter() - began))
+                kept.append(1000 * (clock() - began))
                 most = max(most, reads() - before)
                 phone.press("back", expect={"visible": "Anna"})
     pipe.send(False)
@@ -77,7 +77,9 @@ def measure(read_time, config, rounds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=30)
-    rounds = parser.parse_args().rounds
+    parser.add_argument("--cpu", action="store_true", help="count this process's CPU time, on a busy machine")
+    arguments = parser.parse_args()
+    clock = time.process_time if arguments.cpu else time.perf_counter
     print(
         "| a read takes | captures | bare calls | driver | verified | over bare | reads |\n"
         + "|---" * 7
@@ -85,7 +87,7 @@ def main():
     )
     for read_time in READ_TIMES:
         for captures, config in (("on", None), ("off", RuntimeConfig(captures=False))):
-            bare, driver, verified, reads = measure(read_time, config, rounds)
+            bare, driver, verified, reads = measure(read_time, config, arguments.rounds, clock)
             figures = " | ".join(f"{each:.1f} ms" for each in (bare, driver, verified, verified - bare))
             print(f"| {1000 * read_time:.0f} ms | {captures} | {figures} | {reads} |", flush=True)
 

@@ -19,7 +19,7 @@ from tapwright.drivers.android.keystrokes import KEY_CODES, type_keys
 from tapwright.drivers.android.launch import NoServer
 from tapwright.drivers.android.plain import Plain
 from tapwright.drivers.android.route import Route, partway
-from tapwright.drivers.android.screen import TOAST, scene_of
+from tapwright.drivers.android.screen import TOAST, Scenes
 from tapwright.drivers.android.server import Server
 from tapwright.drivers.android.strokes import scrolling
 from tapwright.drivers.port import Attached, Driver, Key
@@ -39,7 +39,7 @@ class AndroidDriver(Driver):
         self._apps = Apps(self._adb, lambda: self._live().labels())
         self._starting = threading.Lock()
         self._app = ""  # the last one in front
-        self._typed: set[str] = set()  # key by key
+        self._scenes = Scenes()
         try:
             lock.wake(self._adb)
             self._route = self._best_route()
@@ -58,11 +58,11 @@ class AndroidDriver(Driver):
 
     def observe(self) -> Scene:
         dump = self._live().dump()
-        scene = scene_of(dump, self._typed) if dump.awake else None
+        scene = self._scenes.of(dump) if dump.awake else None
         # The system's UI draws the lock screen, among other things.
         woken = (scene is None or scene.app == _SYSTEM_UI) and lock.wake(self._adb)
         if woken or scene is None:
-            scene = scene_of(self._live().dump(), self._typed)
+            scene = self._scenes.of(self._live().dump())
         if self._app and scene.app.endswith(_ASKERS):  # a permission dialog is a screen of the app that asks
             return replace(scene, app=self._app)
         self._app = scene.app
@@ -122,7 +122,7 @@ class AndroidDriver(Driver):
         if re.search("[\ud800-\udfff]", text):
             raise Unsupported("the text is not valid Unicode", "Check the encoding of its source.")
         if not self._live().fill(element.point, text):
-            self._typed.add(text)
+            self._scenes.typed.add(text)
             type_keys(self._plain, element, text, self.observe)
 
     def press(self, key: Key) -> None:

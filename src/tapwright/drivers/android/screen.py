@@ -13,7 +13,20 @@ TOAST = "android:id/toast"
 _KEYBOARD = '<node bounds="{0}"><node resource-id="android:id/inputArea" bounds="{0}"/></node></hierarchy>'
 
 
-def scene_of(dump: Dump, typed: Container[str]) -> Scene:
+class Scenes:
+    def __init__(self) -> None:
+        self.typed: set[str] = set()  # what has been typed key by key
+        self._last: tuple[Dump, Scene] | None = None
+
+    def of(self, dump: Dump) -> Scene:
+        """Two of a verified tap's three reads find the screen as it was, and need no parsing."""
+        last = self._last
+        if last is None or last[0] != dump:
+            last = self._last = dump, _scene(dump, self.typed)
+        return last[1]
+
+
+def _scene(dump: Dump, typed: Container[str]) -> Scene:
     xml = dump.xml
     if dump.size:
         xml = xml.replace(b"<hierarchy", b'<hierarchy width="%d" height="%d"' % dump.size, 1)
