@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import islice
 
 from tapwright.agents.config import CollaborationConfig
+from tapwright.agents.corroboration import Case
 from tapwright.agents.models import Observation, ReflectionAction, ReflectionOutcome, VerificationVerdict
 from tapwright.agents.observer import Observer, remarks
 from tapwright.agents.reflector import Reflector
 from tapwright.agents.retrace import way_back
-from tapwright.agents.verifier import Case, Verifier
+from tapwright.agents.verifier import Verifier
 from tapwright.core.errors import StepFailed
 from tapwright.core.events import Event
 from tapwright.core.models import Cause, StepResult, Task, Verdict
@@ -94,6 +95,7 @@ class CollaborativeTaskRunner:
         case = Case(
             entry,
             self._journal.timeline.scene(entry.before),
+            context.planned,
             executor.captures.needed_picture,
             executor.device.screenshot,
         )

@@ -1,8 +1,9 @@
 """The rules that a model's verdict must pass. One that always claims success gets nowhere."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from tapwright.core.conditions import Condition
+from tapwright.core.conditions import Condition, parse_condition
 from tapwright.core.matching import fold
 from tapwright.core.models import Verdict
 from tapwright.core.scene import Bounds, Element, Scene
@@ -13,19 +14,25 @@ from tapwright.semantic.scene import blocker
 from tapwright.storage.timeline import Entry
 
 
+@dataclass(frozen=True)
+class Case:
+    """An action that was dispatched, and what there is to judge it by."""
+
+    entry: Entry
+    before: Scene
+    planned: bool = False  # its expectation is a model's guess, not an author's guard
+    picture_before: Callable[[], bytes | None] = lambda: None
+    picture_now: Callable[[], bytes] | None = None
+
+
 def objection(
-    verdict: Verdict,
-    evidence: Condition,
-    entry: Entry,
-    before: Scene,
-    after: Scene,
-    picture_before: bytes | None = None,
-    picture_after: bytes | None = None,
+    verdict: Verdict, evidence: Condition, case: Case, after: Scene, picture: bytes | None
 ) -> str | None:
-    """Why the evidence does not bear the verdict out; None if it does."""
+    """Why the evidence does not bear the verdict out; None if it does. `picture` is what the model saw."""
+    entry, before = case.entry, case.before
     finding = newly(evidence, before, after)
-    if not finding and picture_before and picture_after:
-        before, after = _as_drawn(before, picture_before), _as_drawn(after, picture_after)
+    if not finding and picture and (earlier := case.picture_before()):
+        before, after = _as_drawn(before, earlier), _as_drawn(after, picture)
         finding = newly(evidence, before, after)
     if not finding:
         return "that is not new on the screen"
@@ -33,17 +40,18 @@ def objection(
         # Saying so lets it be sent again, so something besides the model must show that nothing went.
         unsent = entry.requests == 0 or (entry.requests is None and _still_filled(after, entry))
         return None if not entry.committing or unsent else "something may have been sent all the same"
-    if any(map(signs.is_bad_news, finding.evidence)) and not any(
-        _quotes(each, entry) for each in finding.evidence
-    ):
+    if any(signs.is_bad_news(each) and not _quotes(each, entry) for each in finding.evidence):
         return "that is bad news"
-    if reaction.draft_remains(after, entry.sent) and not picture_after:
+    if picture and signs.refusals(before, after, entry.sent):
+        return "the picture shows a failure"
+    if reaction.draft_remains(after, entry.sent):
         return "the draft is still in its field"
-    target = None if entry.target is None else before.elements[entry.target]
-    touched = counterpart(target, after, before) if target else None
+    touched = None if entry.target is None else counterpart(before.elements[entry.target], after, before)
     if any(_concerns(each, entry, touched, after) for each in finding.evidence):
         return None
-    if not entry.committing and not blocker(after):
+    if "expect" in entry.action and newly(parse_condition(entry.action["expect"]), before, after):
+        return None
+    if not (entry.committing or blocker(after)) and case.planned:
         return None
     return "that has nothing to do with this action"
 

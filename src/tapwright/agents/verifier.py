@@ -1,11 +1,10 @@
 """The Verifier: the rule's verdict where that decides, and a model's, checked, about the rest."""
 
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal
 
 from tapwright.agents import corroboration
+from tapwright.agents.corroboration import Case
 from tapwright.agents.models import Observation, VerificationVerdict
 from tapwright.agents.observer import remarks
 from tapwright.core.errors import DeviceError, ModelError, SetupError
@@ -56,16 +55,6 @@ class _Reply(Model):
     reason: str = ""
 
 
-@dataclass(frozen=True)
-class Case:
-    """An action that was dispatched, and what there is to judge it by."""
-
-    entry: Entry
-    before: Scene
-    picture_before: Callable[[], bytes | None] = lambda: None
-    picture_now: Callable[[], bytes] | None = None
-
-
 class Verifier:
     def __init__(self, client: LLMClient) -> None:
         self._client = client
@@ -101,8 +90,7 @@ class Verifier:
             if not reply.evidence:
                 raise Invalid(f'"{verdict}" needs "evidence"')
             evidence = interpreter.check(reply.evidence)
-            pictures = (case.picture_before(), picture) if picture else (None, None)
-            if objection := corroboration.objection(verdict, evidence, entry, case.before, scene, *pictures):
+            if objection := corroboration.objection(verdict, evidence, case, scene, picture):
                 return VerificationVerdict(
                     Verdict.UNKNOWN, f"{entry.reason}; the model cited {evidence}, but {objection}", True
                 )

@@ -55,6 +55,7 @@ class Cause(StrEnum):
     NO_REACTION = "no_reaction"
     REFUSED = "refused"
     MISSED = "missed"  # something else came of it
+    STRAYED = "strayed"  # it changed something that it was not aimed at
     UNANSWERED = "unanswered"  # a request hung or failed, or nobody saw the answer
     CRASHED = "crashed"
     NO_PROOF = "no_proof"  # nothing shows failure, and nothing shows the effect

@@ -91,7 +91,9 @@ class Attempt:
         judgement, scene = self._watch(judge, timeout)
         if judge.effect and judge.effect.lasting:
             self.lasting = judge.effect
-        if judge.in_doubt and resendable and not judgement.verdict.passed:
+        if judgement.cause is Cause.STRAYED:
+            entry.committing = True  # doing it again would not undo that, so a person must look
+        elif judge.in_doubt and resendable and not judgement.verdict.passed:
             judgement = replace(judgement, retry=True)
         # The tree does not show everything, and "not achieved" would let this be sent again.
         if entry.committing and judgement.cause is Cause.NO_REACTION and scene and self._drew(aim, scene):

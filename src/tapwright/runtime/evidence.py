@@ -23,17 +23,17 @@ _ORDERS_TYPING = re.compile(r"\b(?:type|enter|fill|write|draft|put|search|set)\b
 def newly(evidence: Condition, before: Scene, after: Scene) -> Finding:
     """The finding on `after`, if it is one that `before` did not give. Being covered is not being gone."""
     arrived = arrivals(before, after)
-    finding = _find(evidence, after, [Arrivals(after, arrived)])
+    finding = holds(evidence, after, [Arrivals(after, arrived)])
     if not finding.evidence and blocker(after) and not blocker(before):
         return Finding(False)
     return (
         finding
-        if not _find(evidence, before) or any(each in arrived for each in finding.evidence)
+        if not holds(evidence, before) or any(each in arrived for each in finding.evidence)
         else Finding(False)
     )
 
 
-def _find(evidence: Condition, scene: Scene, new: Sequence[Arrivals] = ()) -> Finding:
+def holds(evidence: Condition, scene: Scene, new: Sequence[Arrivals] = ()) -> Finding:
     return evidence.find(Situation(lambda: scene, scene.platform, find_new=lambda _: new))
 
 
@@ -71,7 +71,7 @@ class EvidenceCheck:
         ):
             return None
         baseline = Baseline(self._timeline, self._acts[self._acts.index(last) if last else 0 :])
-        finding = _find(
+        finding = holds(
             self._evidence, scene, [baseline.flashed(scene), Arrivals(scene, baseline.arrivals(scene))]
         )
         if not finding:
@@ -79,12 +79,12 @@ class EvidenceCheck:
         if self._is_a_draft(finding):
             return f"{self._evidence} is only what was typed, and the goal asks for more"
         befores = (self._scene(each.before) for each in self._acts if each.before)
-        if not finding.evidence and (blocker(scene) or all(_find(self._evidence, each) for each in befores)):
+        if not finding.evidence and (blocker(scene) or all(holds(self._evidence, each) for each in befores)):
             return f"{self._evidence} is a mere absence, which no action was seen to bring about"
         if last is None and self._held_all_along(scene):
             return f"{self._evidence} held before anything was done, so it does not show what was done"
         if last and last.before and last.verdict is not Verdict.ACHIEVED:
-            flashed = _find(self._evidence, scene, [baseline.flashed(scene)]) and not _find(
+            flashed = holds(self._evidence, scene, [baseline.flashed(scene)]) and not holds(
                 self._evidence, scene
             )
             if not (flashed or newly(self._evidence, self._scene(last.before), scene)):

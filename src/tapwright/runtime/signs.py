@@ -1,16 +1,16 @@
 """What a change of screen says: that the app refused, crashed, or opened the wrong thing."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from tapwright.core.matching import fold
 from tapwright.core.scene import CONTROLS, Element, Scene
-from tapwright.perception.difference import arrivals
+from tapwright.perception.difference import arrivals, counterpart
 
 _VERB = r"(?:send|sent|deliver|delivered|save|saved|post|posted|submit|submitted|complete|completed)"
 # An app's own notice is short and says nothing else; a message that merely has such words in it is not one.
 _NOTICE = re.compile(
-    rf"""\W* (?: (?:your\ |the\ )? (?:message|payment|order|upload|sending|delivery|request|login)\ )?
+    rf"""\W* (?: (?:your\ |the\ )? (?:(?:message|payment|order|upload|sending|delivery|login)\ ){{1,2}} )?
     (?: (?:was\ |is\ )? (?:not\ {_VERB} | declined) | undelivered | something\ went\ wrong | failed
       | (?:failed\ to|unable\ to|couldn't|could\ not|can't|cannot)\ (?:be\ )?{_VERB}
         (?:\ (?:the\ |your\ )?message)? )
@@ -52,12 +52,14 @@ def is_good_news(text: str) -> bool:
 
 
 def refusals(before: Scene, after: Scene, ours: Collection[str] = (), *, late: bool = False) -> list[Element]:
-    """The signs of failure that are new in `after`. A `late` one is never a mere invalid field."""
+    """The signs of failure that are new in `after`. Once `late`, a form may complain of other things."""
 
     def is_sign(element: Element) -> bool:
         if is_notice(element):
             return "invalid" in element.flags or fold(element.label) not in map(fold, ours)
-        return _alarms(after, element) or (not late and "invalid" in element.flags)
+        return _alarms(after, element) or (
+            "invalid" in element.flags and (not late or is_ours(element, ours))
+        )
 
     if not (signs := list(filter(is_sign, after.elements))):
         return []
@@ -108,6 +110,34 @@ def crash(before: Scene, after: Scene) -> Element | None:
     if after.app == before.app and not any(each.id.startswith("android:id/aerr") for each in after.elements):
         return None
     return next((each for each in after.elements if _CRASH.fullmatch(fold(each.label))), None)
+
+
+def displaced(before: Scene, target: Element, after: Scene, new: Sequence[Element]) -> Element | None:
+    """The row whose like control now lies where the touch went, unless the app says that all is well."""
+    own, rows = counterpart(target, after, before), before.rows_of(target)
+    if not rows or own is None or own.content != target.content or own.bounds.contains(*target.point):
+        return None
+    if any(is_good_news(each.label) or fold(rows[0].label) in fold(each.label) for each in new):
+        return None
+    alike = (
+        each
+        for each in after.elements
+        if each.content == target.content and each.bounds.contains(*target.point)
+    )
+    return next((row for each in alike for row in after.rows_of(each)), None)
+
+
+def bystander(before: Scene, target: Element, after: Scene) -> Element | None:
+    """Another switch that changed its state."""
+    for each in before.elements:
+        now = (
+            counterpart(each, after, before)
+            if each.role in ("switch", "checkbox") and each is not target
+            else None
+        )
+        if now and ("checked" in now.flags) != ("checked" in each.flags):
+            return now
+    return None
 
 
 def wrong_row(before: Scene, target: Element, after: Scene) -> str | None:

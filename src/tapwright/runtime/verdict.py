@@ -10,7 +10,7 @@ from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.drivers.port import Request
 from tapwright.perception.difference import arrivals, same_screen
 from tapwright.runtime import reaction, signs
-from tapwright.semantic.scene import blocker, has_password
+from tapwright.semantic.scene import blocker, composer, has_password
 from tapwright.tools.action import Effect
 
 FAILURE_STANDS = 0.3  # an author may be expecting the error message that is about to show
@@ -47,7 +47,12 @@ class Judge:
     requests: int | None = None  # how many it started; None where the driver cannot see
 
     def __post_init__(self) -> None:
-        self._held_before = self.committing and bool(self._expected(self.before, []))
+        # Every chat shows its field, so a touch on a bubble that happens to bear a name proves nothing.
+        on_a_bubble = bool(self.target and self.before.rows_of(self.target) and composer(self.before))
+        must_be_new = self.committing or (
+            on_a_bubble and self.target is not None and self.target.role in ("text", "row")
+        )
+        self._held_before = must_be_new and bool(self._expected(self.before, []))
         self._glimpse: Finding | None = None
         self._refusal: Judgement | None = None
 
@@ -79,6 +84,14 @@ class Judge:
             proof = str(self.expect or (self.effect and self.effect.description))
             evidence = tuple((each.content, each.bounds) for each in finding.evidence)
             return Judgement(Verdict.ACHIEVED, proof, after=0, evidence=evidence)
+        if (
+            self.committing
+            and same
+            and self.target
+            and (row := signs.displaced(self.before, self.target, scene, new))
+        ):
+            reason = f'the rows moved under the touch, which may have reached "{row.label}"'
+            return Judgement(Verdict.UNKNOWN, reason, Cause.STRAYED, FAILURE_STANDS)
         return self._without_proof(scene, traffic)
 
     def _expected(self, scene: Scene, new: list[Element]) -> Finding:
@@ -178,6 +191,14 @@ class Judge:
 
     def _without_proof(self, scene: Scene, traffic: Sequence[Request] | None) -> Judgement:
         if self.effect and (own := self.effect.check(scene)).holds is False:
+            if (
+                self.effect.lasting
+                and self.target
+                and (other := signs.bystander(self.before, self.target, scene))
+            ):
+                return Judgement(
+                    Verdict.UNKNOWN, f"{other} changed in its place", Cause.STRAYED, FAILURE_STANDS
+                )
             return self._missed(self.effect, own)
         if not reaction.reacted(self.before, scene, self.restless, self.sent):
             if self.committing and (traffic is None or traffic or self.in_doubt):
