@@ -10,9 +10,11 @@ import tapwright
 from tapwright.drivers.practice.phone import PracticePhone
 from testbeds import Unavailable
 from testbeds.django_admin import DjangoAdmin
+from testbeds.servers import free_ports
 from testbeds.supplies import program
 from tests.flows import QUICK
 
+(CLOSED_PORT,) = free_ports(1)
 IN_CI = bool(os.environ.get("CI"))
 
 # The developer's own settings, and whatever could lead a test to a real model.
@@ -49,9 +51,12 @@ pytest_runtest_setup = pytest_runtest_call  # the same for fixtures
 
 
 @pytest.fixture(autouse=True)
-def home(tmp_path_factory, monkeypatch):
+def home(tmp_path_factory, monkeypatch, request):
     for name in filter(OUTSIDE_SETTING.fullmatch, list(os.environ)):
         monkeypatch.delenv(name)
+    if not request.config.getoption("--device"):  # no test may reach, or start, the machine's own adb
+        monkeypatch.setenv("ANDROID_ADB_SERVER_PORT", str(CLOSED_PORT))
+        monkeypatch.setenv("ADBUTILS_ADB_PATH", os.devnull)
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("TAPWRIGHT_HOME", str(folder))
     return folder

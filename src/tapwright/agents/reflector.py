@@ -96,7 +96,12 @@ def _bounded(reply: ActionReply, interpreter: Interpreter, step: Action, scene: 
         return ReflectionAction(action.model_copy(update={"repeatable": True}).to_dict())
     # Another row is another person or product, and a check that holds already would pass anything.
     checkable = step.expect and isinstance(step, Touch | Press) and not holds(step.expect, scene)
-    if not checkable or in_dialog or (target is not None and scene.rows_of(target) and scene.list_of(target)):
+    meant = reply.commits or step.repeatable  # a model that says it commits nothing is not offering to send
+    if (
+        not (checkable and meant)
+        or in_dialog
+        or (target is not None and scene.rows_of(target) and scene.list_of(target))
+    ):
         raise Invalid(
             "that neither clears the way nor can be checked as doing the step's work", 'Ask to "replan".'
         )

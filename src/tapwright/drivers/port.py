@@ -25,6 +25,7 @@ class Request:
     url: str  # with no query, fragment or credentials
     state: Literal["pending", "answered", "failed"]
     status: int | None = None
+    surely_own: bool = True  # False where it may be the app's own business, such as analytics
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tapwright.drivers.device import Device
 from tapwright.drivers.port import Request
 from tapwright.perception.difference import same_screen
 from tapwright.runtime.signs import is_ours, refusals
-from tapwright.runtime.verdict import decisive
+from tapwright.runtime.traffic import decisive, outcome
 from tapwright.storage.timeline import Entry, Timeline
 from tapwright.tools.action import Effect
 
@@ -82,15 +82,12 @@ class Aftermath:
             )
         for request in self._late_requests():
             if request.state == "failed" or (request.status or 0) >= 400:
-                outcome = f"was answered with {request.status}" if request.status else "failed"
-                self._overturn(entry, Verdict.UNKNOWN, f"{request.method} {request.url} {outcome}", scene)
+                self._overturn(entry, Verdict.UNKNOWN, outcome(request), scene)
 
     def give_up(self) -> None:
         """The hold is over. A request that is still out leaves its action in doubt."""
         if self._commit and (request := self.unanswered()):
-            self._overturn(
-                self._commit.entry, Verdict.UNKNOWN, f"{request.method} {request.url} was not answered", None
-            )
+            self._overturn(self._commit.entry, Verdict.UNKNOWN, outcome(request), None)
 
     def unanswered(self) -> Request | None:
         return next((each for each in self._late_requests() if each.state == "pending"), None)
@@ -116,8 +113,8 @@ class Aftermath:
         self._commit, self._settings = None, []
         entry.verdict, entry.reason, entry.cause = verdict, reason, Cause.REFUSED
         self._timeline.record(entry, after=scene)
-        outcome = "is in doubt" if verdict is Verdict.UNKNOWN else "failed"
-        raise Overturned(f"{entry.summary} {outcome} after all: {reason}")
+        how = "is in doubt" if verdict is Verdict.UNKNOWN else "failed"
+        raise Overturned(f"{entry.summary} {how} after all: {reason}")
 
 
 def _is_undone(setting: _Followed, scene: Scene) -> bool:

@@ -15,9 +15,10 @@ from tapwright.core.scene import Scene
 from tapwright.runtime import commitment, reaction
 from tapwright.runtime.captures import Captures
 from tapwright.runtime.context import TaskContext
+from tapwright.runtime.judgement import Judgement
 from tapwright.runtime.permission import check_permitted
 from tapwright.runtime.records import TaskRecords
-from tapwright.runtime.verdict import Judge, Judgement
+from tapwright.runtime.verdict import Judge
 from tapwright.runtime.watch import watch
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry

@@ -14,8 +14,9 @@ from tapwright.runtime.attempt import Attempt, Outcome
 from tapwright.runtime.captures import Captures
 from tapwright.runtime.config import RuntimeConfig
 from tapwright.runtime.context import TaskContext
+from tapwright.runtime.judgement import Judgement
 from tapwright.runtime.records import TaskRecords
-from tapwright.runtime.verdict import Judge, Judgement
+from tapwright.runtime.verdict import Judge
 from tapwright.runtime.watch import watch
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry, Judged
@@ -66,7 +67,7 @@ class Executor:
 
     def require_certainty(self, entry: Entry) -> None:
         if entry.unsettled:
-            question = f"Did {entry.summary} take effect? It is in doubt: {entry.reason}."
+            question = f"Did {entry.summary} take effect? It is in doubt: {entry.reason.rstrip('.')}."
             self.journal.questions.ask(entry.run_id, f"doubt/{entry.id}", "doubt", question)
 
     def settle(self, entry: Entry, context: TaskContext) -> None:

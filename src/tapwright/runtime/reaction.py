@@ -47,7 +47,10 @@ def reacted(before: Scene, after: Scene, ignoring: frozenset[Bounds], sent: Sequ
         )
     if _focus(after) not in (None, _focus(before)):
         return True
-    return gist(after, ignoring) != gist(before, ignoring)
+    faded = {each.bounds for each in before.elements if each.role == "alert"} - {
+        each.bounds for each in after.elements
+    }
+    return gist(after, ignoring) != gist(before, ignoring | faded)  # a toast goes by itself
 
 
 def draft_remains(scene: Scene, sent: Sequence[str]) -> bool:

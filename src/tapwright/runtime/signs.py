@@ -26,6 +26,8 @@ _GOOD_NEWS = re.compile(
     r"completed?|received|success(?:ful(?:ly)?)?|thank you|order number)\b"
 )
 _UNDER_WAY = re.compile(r"(?:sending|saving|submitting|posting|uploading|processing)(?:…|\.\.\.)")
+_GAVE_UP = re.compile(r"\W*(?:something went wrong|application error\b.*|aw, snap)\W*")
+_BARE = 6  # elements
 _CRASH = re.compile(r".{1,80} (?:keeps stopping|has stopped|isn't responding)\.?")
 # What an app puts round our own words in a bubble: a time, a status, "You".
 _TRIMMINGS = re.compile(r"(?:[\W\d_]|\b(?:you|me|am|pm|sent|sending|delivered|read|seen)\b)*")
@@ -106,7 +108,9 @@ def under_way(new: Iterable[Element]) -> Element | None:
 
 
 def crash(before: Scene, after: Scene) -> Element | None:
-    """The system's own dialog, which no app can put up."""
+    """The system's own dialog, which no app can put up; or a page that has given way to an apology."""
+    if len(after.elements) <= _BARE and before.title != after.title and _GAVE_UP.fullmatch(fold(after.title)):
+        return after.top_line[0]
     if after.app == before.app and not any(each.id.startswith("android:id/aerr") for each in after.elements):
         return None
     return next((each for each in after.elements if _CRASH.fullmatch(fold(each.label))), None)

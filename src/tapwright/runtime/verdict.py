@@ -1,8 +1,8 @@
 """The verdict rules: what the looks at the screen and the traffic say about an action."""
 
 import math
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
 from tapwright.core.conditions import Arrivals, Condition, Finding, Situation
 from tapwright.core.models import Cause, Verdict
@@ -10,22 +10,13 @@ from tapwright.core.scene import Bounds, Element, Scene
 from tapwright.drivers.port import Request
 from tapwright.perception.difference import arrivals, same_screen
 from tapwright.runtime import reaction, signs
+from tapwright.runtime.judgement import FAILURE_STANDS, Judgement, refused
+from tapwright.runtime.traffic import breakdown, decisive, rejection, unanswered
 from tapwright.semantic.scene import blocker, composer, has_password
 from tapwright.tools.action import Effect
 
-FAILURE_STANDS = 0.3  # an author may be expecting the error message that is about to show
 DIALOG_STANDS = 1.0  # one that waits for an answer will not go by itself
 MAX_FLASHES = 5
-
-
-@dataclass(frozen=True)
-class Judgement:
-    verdict: Verdict
-    reason: str
-    cause: Cause | None = None
-    after: float = math.inf  # final once it has stood for this long, and a frame; else only at the timeout
-    evidence: Hashable = None  # what has to stay the same meanwhile
-    retry: bool = False  # a repeatable action is worth doing again
 
 
 @dataclass
@@ -72,14 +63,19 @@ class Judge:
             self._note_refusal(scene, finding)
         # A mere read, such as a long poll that the new screen started, cannot outweigh the expectation.
         if self.expect and finding and not self.submits:
-            requests = [each for each in requests if each.method != "GET"]
+            requests = [
+                each for each in requests if each.method != "GET" and (self.committing or each.surely_own)
+            ]
         pending = [each for each in requests if each.state == "pending"]
         if pending and (self.submits or self.effect or pending[0].method != "GET"):
-            return _unanswered(pending[0], "was not answered", math.inf)
+            return unanswered(pending[0])
         if self.committing and same and (sign := signs.under_way(new)) and sign not in finding.evidence:
             return Judgement(Verdict.UNKNOWN, f'the app still shows "{sign.label}"', Cause.UNANSWERED)
-        if not self._foresees_failure(finding) and (failure := self._failure(scene, requests)):
-            return failure
+        if not self._foresees_failure(finding) and (failure := self._failure(scene, requests, finding)):
+            # While the page is still busy, it may be about to try again by itself.
+            return (
+                replace(failure, after=math.inf) if scene.busy and failure.cause is Cause.REFUSED else failure
+            )
         if finding and not scene.loading:
             proof = str(self.expect or (self.effect and self.effect.description))
             evidence = tuple((each.content, each.bounds) for each in finding.evidence)
@@ -141,7 +137,7 @@ class Judge:
             reason = f"an earlier message now shows {words}"
             self._refusal = Judgement(Verdict.UNKNOWN, reason, Cause.REFUSED, FAILURE_STANDS)
         else:
-            self._refusal = _refused(words)
+            self._refusal = refused(words)
 
     def _is_ours(self, finding: Finding) -> bool:
         return any(signs.is_ours(each, self.sent) for each in finding.evidence)
@@ -167,21 +163,17 @@ class Judge:
             dialog if dialog and (blocker(self.before) is None or scene.title != self.before.title) else None
         )
 
-    def _failure(self, scene: Scene, requests: Sequence[Request]) -> Judgement | None:
-        for each in requests:
-            if each.state == "failed" or (each.status or 0) >= 500:
-                outcome = f"was answered with {each.status}" if each.status else "failed on the network"
-                return _unanswered(each, outcome, FAILURE_STANDS)
+    def _failure(self, scene: Scene, requests: Sequence[Request], finding: Finding) -> Judgement | None:
+        if broken := breakdown(requests):
+            return broken
         if dialog := signs.crash(self.before, scene):
             return Judgement(
                 Verdict.UNKNOWN, f'the app crashed: "{dialog.label}"', Cause.CRASHED, FAILURE_STANDS
             )
         if self._refusal:
             return self._refusal
-        if refused := next((each for each in requests if (each.status or 0) >= 400), None):
-            if any((each.status or 400) < 400 for each in requests):  # another one went through
-                return _unanswered(refused, f"was answered with {refused.status}", FAILURE_STANDS)
-            return _refused(f"{refused.method} {refused.url} was answered with {refused.status}")
+        if rejected := rejection(requests, may_have_acted=bool(finding or self.sent)):
+            return rejected
         if self.target and (other := signs.wrong_row(self.before, self.target, scene)):
             verdict = Verdict.UNKNOWN if self.committing and requests else Verdict.NOT_ACHIEVED
             return Judgement(
@@ -236,25 +228,6 @@ class Judge:
             value,
             bool(effect.patience),
         )
-
-
-def decisive(traffic: Sequence[Request]) -> Sequence[Request]:
-    """The action's own requests: those that write, or else the first. A retry replaces a refusal."""
-    writes = [each for each in traffic if each.method != "GET"]
-    retried = {(each.method, each.url): place for place, each in enumerate(writes)}
-    return [
-        each
-        for place, each in enumerate(writes)
-        if retried[each.method, each.url] == place or not 400 <= (each.status or 0) < 500
-    ] or traffic[:1]
-
-
-def _unanswered(request: Request, outcome: str, after: float) -> Judgement:
-    return Judgement(Verdict.UNKNOWN, f"{request.method} {request.url} {outcome}", Cause.UNANSWERED, after)
-
-
-def _refused(words: str) -> Judgement:
-    return Judgement(Verdict.NOT_ACHIEVED, f"the app refused it: {words}", Cause.REFUSED, FAILURE_STANDS)
 
 
 def _is_toast(scene: Scene, element: Element) -> bool:

@@ -7,7 +7,8 @@ from tapwright.core.errors import DeviceError, InputError
 from tapwright.core.models import Cause, Verdict
 from tapwright.core.scene import Scene
 from tapwright.drivers.device import Device
-from tapwright.runtime.verdict import Judge, Judgement
+from tapwright.runtime.judgement import Judgement
+from tapwright.runtime.verdict import Judge
 from tapwright.tools.finder import BUSY, GLANCE, POLL
 
 

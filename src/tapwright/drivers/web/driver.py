@@ -65,6 +65,7 @@ class WebDriver(Driver):
         self._run(self._web.hands.tap(element, count, hold), longer=hold * count)
 
     def type(self, element: Element, text: str) -> None:
+        self._web.browser.traffic.typed.note(text)
         self._run(self._web.hands.type(element, text))
 
     def choose(self, element: Element, option: str) -> None:

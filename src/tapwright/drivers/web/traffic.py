@@ -1,6 +1,5 @@
 """Which of a page's requests the last action started, and what became of them."""
 
-import re
 import time
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -8,19 +7,13 @@ from urllib.parse import urlsplit
 
 from tapwright.drivers.port import Request
 from tapwright.drivers.web.addresses import host_of, origin_of
+from tapwright.drivers.web.purpose import HEARTBEAT, TypedWords, is_background
 
-_ANALYTICS = re.compile(
-    r"analytics|telemetry|beacon|doubleclick|sentry|\b(collect|track|tracking|metrics|pixel|rum|stats)\b"
-)
-_OWN_ANALYTICS = re.compile(r"\b(analytics|telemetry|beacon|metrics|rum)\b")  # "track" may be a parcel's
-_LONG_POLL = re.compile(r"(\b|_|long)poll(ing)?\b|[?&](timeout|wait)=\d")
 _PARKED_S = 1  # a request that has been open this long when an action starts is a long poll
 _BUSY_S = 5  # how long the page's content is waited for
 _PROMPT_S = 2  # a request later than this after an action or a load is not for its content
 _DRAWING_S = 0.02
 _REPEAT_S = 0.1
-_HEARTBEAT = re.compile(r'\W*(\d|p[io]ng|\w+"\s*:\s*"(p[io]ng|heartbeat))?\W*', re.IGNORECASE)
-_SIDE_PURPOSES = frozenset({"purpose", "sec-purpose", "next-router-prefetch"})
 _NEW_TAB = "new tab"
 
 
@@ -37,6 +30,7 @@ class Traffic:
 
     def __init__(self) -> None:
         self.requests: tuple[Request, ...] = ()
+        self.typed = TypedWords()
         self._listed: dict[str, Request] = {}  # by DevTools' request id
         self._foreign: set[str] = set()  # those of them that go to another site
         self._loaded: set[str] = set()  # the documents that the action loaded
@@ -49,6 +43,7 @@ class Traffic:
         self._made: dict[Signature, float] = {}  # when each was first made, since the action began
         self._stirred = self._drawn_by = 0.0  # the last action or page load; the last answer, and a frame
         self._opening = False
+        self._broken: set[tuple[str, str]] = set()  # these failed with no action asking for them
         self._periodic: set[Signature] = set()
 
     def begin(self) -> None:
@@ -105,13 +100,15 @@ class Traffic:
         match method:
             case "Network.webSocketCreated":
                 self._sockets[key] = _bare(params["url"])
-            case "Network.webSocketFrameSent" if not _HEARTBEAT.fullmatch(
+            case "Network.webSocketFrameSent" if not HEARTBEAT.fullmatch(
                 params["response"]["payloadData"][:40]
             ):
                 # A socket from before we connected has no known URL. No protocol says what answers a frame.
                 url = self._sockets.get(key) or origin_of(page).replace("http", "ws", 1)
                 self._unheard.setdefault(key, []).append(name := f"{key} {len(self._listed)}")
-                self._listed[name] = Request("SEND", url, "answered")
+                self._listed[name] = Request(
+                    "SEND", url, "answered", surely_own=self.typed.are_in(params["response"]["payloadData"])
+                )
             case "Network.webSocketFrameReceived":
                 self._unheard.pop(key, None)
             case "Network.webSocketClosed":
@@ -150,19 +147,28 @@ class Traffic:
                 self._listed[key] = request
             return
         self._open[key] = request, frame
-        idle = (
-            (request.method, request.url) in self._polls or self._repeats(sent) or _is_background(sent, page)
-        )
+        carries = request.method != "GET" and self.typed.are_in(sent.get("postData", ""))
+        known = (request.method, request.url) in self._polls | self._broken
+        idle = self._repeats(sent) or (not carries and (known or is_background(sent, page)))
         reads = request.method == "GET" or _site(request.url) == _site(page)
         now = time.monotonic()
         self._calls[key] = _Call(now, fills=reads and not idle and now - self._stirred < _PROMPT_S)
         if not (idle or self._opening or params["loaderId"] in self._loaded):
-            self._listed[key] = request
+            # So is a write that waited for that one's answer, as a payment waits for its card's token.
+            follows = any(each.surely_own and each.status and each.method != "GET" for each in self.requests)
+            self._listed[key] = replace(request, surely_own=carries or follows)
             if _site(request.url) != _site(page):
                 self._foreign.add(key)
 
     def _settle(self, key: str, **outcome: Any) -> None:
-        self._open.pop(key, None)
+        request, _ = self._open.pop(key, (None, ""))
+        if (
+            request
+            and key not in self._listed
+            and key not in self._caused
+            and outcome.get("status", 400) >= 400
+        ):
+            self._broken |= {(request.method, request.url)} if request.method != "GET" else set()
         if key in self._listed and self._listed[key].state == "pending":
             self._listed[key] = replace(self._listed[key], **outcome)
 
@@ -184,22 +190,10 @@ class Traffic:
     def _publish(self) -> bool:
         # Beside a request to the site itself, one to another site is not what the action was for.
         own = tuple(request for key, request in self._listed.items() if key not in self._foreign)
-        before, self.requests = self.requests, own or tuple(self._listed.values())
+        # Nor is any other write, beside one that carries what was typed.
+        sure = tuple(each for each in self._listed.values() if each.surely_own and each.method != "GET")
+        before, self.requests = self.requests, sure or own or tuple(self._listed.values())
         return self.requests != before
-
-
-def _is_background(sent: dict[str, Any], page: str) -> bool:
-    headers = {name.lower(): value for name, value in sent["headers"].items()}
-    url = sent["url"].lower()
-    foreign = origin_of(url) != origin_of(page)
-    if (
-        _ANALYTICS.search(_bare(url))
-        if foreign
-        else sent["method"] != "GET" and _OWN_ANALYTICS.search(urlsplit(url).path)
-    ):
-        return True
-    listens = "text/event-stream" in headers.get("accept", "") or _LONG_POLL.search(url)
-    return sent["method"] == "GET" and bool(listens or _SIDE_PURPOSES & headers.keys())
 
 
 def _bare(url: str) -> str:
