@@ -68,8 +68,8 @@ async (orders, elsewhere) => {
 
   function arm({ trick, serial }) {
     const play = (event) => {
-      if (sessionStorage.played === serial) return;
-      sessionStorage.played = serial;
+      if (localStorage.played === serial) return;
+      localStorage.played = serial;
       navigator.sendBeacon(`/_/struck/${serial}`);
       tricks[trick.name](trick, event);
     };

@@ -37,7 +37,11 @@ def test_the_one_attached_phone_is_listed_read_and_used(cli, android, phone, chr
 
 @pytest.mark.parametrize(
     ("spoil", "words"),
-    [("unauthorise", "USB debugging"), ("hold_by_another_client", "automation"), ("pull_cable", "is not attached")],
+    [
+        ("unauthorise", "USB debugging"),
+        ("hold_by_another_client", "automation"),
+        ("pull_cable", "is not attached"),
+    ],
 )
 def test_each_failure_of_a_phone_names_its_fix(cli, android, spoil, words):
     getattr(android, spoil)()

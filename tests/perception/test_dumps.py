@@ -13,7 +13,7 @@ real_screens = pytest.mark.skipif(not SCREENS.is_dir(), reason="the captured scr
 
 _RECT = {"x": 0, "y": 0, "width": 90, "height": 40}
 _FRAME = " ".join(f'{name}="{number}"' for name, number in _RECT.items())
-_XML = f'<XCUIElementTypeApplication {_FRAME}><XCUIElementTypeButton label="Go" {_FRAME}/></XCUIElementTypeApplication>'  # noqa: E501
+_XML = f'<XCUIElementTypeApplication {_FRAME}><XCUIElementTypeButton label="Go" {_FRAME}/></XCUIElementTypeApplication>'
 _JSON = {"type": "Application", "rect": _RECT, "children": [{"type": "Button", "label": "Go", "rect": _RECT}]}
 DIALECTS = {
     "android": '<hierarchy><node class="android.widget.Button" text="Go" bounds="[0,0][90,40]"/></hierarchy>',
