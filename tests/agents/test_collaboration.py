@@ -37,12 +37,14 @@ REPLAN = {"replan": True}
 
 
 @contextmanager
-def team(*replies, then=None, **settings):
+def team(*replies, then=None, on_event=lambda _: None, **settings):
     script = itertools.chain(replies, itertools.repeat(then) if then else ())
     collaboration = CollaborationConfig(collaborate=True, **settings)
     with (
         ScriptedModel(script) as model,
-        tapwright.connect("practice", model=model.url, config=QUICK, collaboration=collaboration) as phone,
+        tapwright.connect(
+            "practice", model=model.url, config=QUICK, collaboration=collaboration, on_event=on_event
+        ) as phone,
     ):
         yield phone, model
 
@@ -269,3 +271,41 @@ def test_a_real_model_gets_past_a_popup_and_a_swallowed_tap(truth, monkeypatch):
     with tapwright.connect("practice", model=model) as phone:
         run = phone.do('Send Bob the message "hello"', collaborate=True)
     assert (run.status, truth.sent) == ("completed", [("Bob", "hello")])
+
+
+CHECKOUT = [
+    {"open": "Shop"},
+    {"tap": {"text": "Add", "index": 0}},
+    {"tap": "Cart"},
+    {"tap": "Checkout"},
+    {"type": {"into": "Address", "text": "1 High St"}},
+    {"type": {"into": "Card PIN", "text": "4321"}},
+]
+ORDERED = {"visible": {"contains": "Order number"}}
+
+
+@pytest.mark.parametrize("harmless", [{"repeatable": True}, {}])
+def test_the_reflector_cannot_pay_in_place_of_a_harmless_step(truth, harmless):
+    pay = {"action": {"do": "tap", "target": "Pay", "commits": not harmless}}
+    with team(then=pay, max_recoveries=1) as (phone, _):
+        run = phone.run(
+            steps(CHECKOUT, {"tap": "Gift options", "expect": ORDERED, "timeout": 0.1, **harmless})
+        )
+    assert (run.status, truth.orders) == ("failed", [])
+
+
+@pytest.mark.parametrize("title", ["App updated", "Order not placed"])
+def test_a_popups_news_does_not_confirm_a_payment(truth, title):
+    truth.inject("popup_first", on="Pay", title=title)
+    with team(then=claim(title)) as (phone, _):
+        run = phone.run(steps(CHECKOUT, {"tap": "Pay", "expect": ORDERED}))
+    assert (run.completed, truth.orders) == (False, [])
+
+
+def test_a_way_back_that_goes_astray_fails_the_step(truth):
+    truth.inject("crash", on="Message")
+    with team(
+        then=REPLAN, on_event=lambda event: event.kind == "note" and truth.inject("jump", on="Bob")
+    ) as (phone, _):
+        run = phone.run(HELLO)
+    assert ("on the way back" in run.failure_reason, truth.sent) == (True, [])

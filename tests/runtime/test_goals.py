@@ -232,3 +232,16 @@ def test_a_refused_key_leaves_a_run_that_can_go_on(truth):
             phone.do("Say hello to Bob", run_id="hello")
         assert phone.workspace.show("hello").status == "pending"
         assert phone.resume("hello").completed
+
+
+def test_an_app_outside_the_goals_is_not_shown_to_the_model_even_in_an_error():
+    with planned({"actions": [{"do": "tap", "target": "Zzz"}]}, BLOCKED) as (phone, model):
+        phone.open("Messages")
+        phone.do("Turn on Bluetooth", apps=["Settings"])
+    assert "Anna" not in "".join(model.prompts)
+
+
+def test_the_planner_cannot_double_tap_a_submit(truth):
+    with planned({"actions": [*TO_BOB, TYPE, SEND | {"do": "double_tap"}]}, BLOCKED) as (phone, model):
+        phone.do("Say hello to Bob")
+    assert (truth.sent, "could submit twice" in model.prompts[1]) == ([], True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import tapwright
+from tapwright.drivers.practice.driver import PracticeDriver
 from tests.flows import QUICK, actions, answered, last_action, open_chat, send, steps
 
 HELLO = steps(open_chat(), send("hello"))
@@ -158,3 +159,34 @@ def test_each_action_has_its_pictures_before_and_after(phone):
     pictures = [(each["before"], each["after"]) for each in actions(run)]
     assert all(before and after and before != after for before, after in pictures)
     assert pictures[2][1] == pictures[3][0]
+
+
+def test_a_word_that_an_error_happens_to_contain_does_not_foresee_it(phone, truth):
+    truth.inject("refused_send", on="Send")
+    run = phone.run(steps(open_chat(), send("hello", expect={"new": {"contains": "sent"}})))
+    assert (run.status, truth.sent) == ("failed", [])
+
+
+def test_where_traffic_is_unseen_an_error_is_no_proof_that_nothing_went(phone, truth, monkeypatch):
+    monkeypatch.setattr(PracticeDriver, "traffic", lambda _: None)
+    truth.inject("popup", on="Send", title="Network error", button="OK")
+    assert (phone.run(HELLO).status, len(truth.sent)) == ("waiting", 1)
+
+
+def test_a_switch_that_springs_back_overturns_the_verdict(truth):
+    truth.inject("springs_back", on="Bluetooth", seconds=0.4)
+    with tapwright.connect("practice", config=replace(QUICK, hold=2)) as phone:
+        run = phone.run(steps({"open": "Settings"}, {"set": {"target": "Bluetooth", "to": "on"}}))
+    assert ("sprang back" in run.failure_reason, truth.settings["Bluetooth"]) == (True, False)
+
+
+def test_a_touch_that_reaches_another_row_is_no_success(phone, truth):
+    truth.inject("jump", on="Bob")
+    run = phone.run(HELLO)
+    assert ('"Anna" opened, not "Bob"' in run.failure_reason, truth.sent) == (True, [])
+
+
+def test_a_bubble_that_bears_a_name_does_not_pass_for_that_chat(phone, truth):
+    truth.receive("Ann", "Bob")
+    run = phone.run(steps(open_chat("Ann"), open_chat("Bob")[1], send("hello")))
+    assert (run.status, truth.sent) == ("failed", [])

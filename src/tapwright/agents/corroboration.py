@@ -1,5 +1,6 @@
 """The rules that a model's verdict must pass. One that always claims success gets nowhere."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -38,8 +39,11 @@ def objection(
         return "that is not new on the screen"
     if verdict is Verdict.NOT_ACHIEVED:
         # Saying so lets it be sent again, so something besides the model must show that nothing went.
-        unsent = entry.requests == 0 or (entry.requests is None and _still_filled(after, entry))
-        return None if not entry.committing or unsent else "something may have been sent all the same"
+        return (
+            None
+            if not entry.committing or entry.requests == 0
+            else "something may have been sent all the same"
+        )
     if any(signs.is_bad_news(each) and not _quotes(each, entry) for each in finding.evidence):
         return "that is bad news"
     if picture and signs.refusals(before, after, entry.sent):
@@ -62,7 +66,13 @@ def _concerns(element: Element, entry: Entry, touched: Element | None, scene: Sc
         return False
     if element is touched:
         return True
-    return _quotes(element, entry) or (signs.is_good_news(element.label) and not scene.rows_of(element))
+    if _quotes(element, entry):
+        return True
+    if not signs.is_good_news(element.label) or scene.rows_of(element) or entry.requests == 0:
+        return False
+    # Any popup can bring good news. With no answered request behind it, it must name what was touched.
+    words = (word[:4] for word in re.findall(r"\w{3,}", fold(entry.summary.partition(" ")[2])))
+    return bool(entry.requests) or not blocker(scene) or any(word in fold(element.label) for word in words)
 
 
 def _quotes(element: Element, entry: Entry) -> bool:
@@ -72,11 +82,6 @@ def _quotes(element: Element, entry: Entry) -> bool:
             signs.is_good_news(element.label) and fold(entry.sent[0]) in fold(element.label)
         )
     return any(len(text) > 2 and fold(text) in fold(element.label) for text in entry.sent)
-
-
-def _still_filled(scene: Scene, entry: Entry) -> bool:
-    held = [(each.value or "").strip() for each in scene.elements if each.role == "field"]
-    return bool(entry.sent) and all(text in held for text in entry.sent)
 
 
 def _as_drawn(scene: Scene, picture: bytes) -> Scene:

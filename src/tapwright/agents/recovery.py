@@ -15,6 +15,7 @@ from tapwright.runtime.judgement import Judgement
 from tapwright.semantic.llm_client import Usage
 from tapwright.storage.timeline import Entry
 from tapwright.tools.action import Action, parse_action
+from tapwright.tools.touch import sounds_committing
 
 RECENT = 12  # actions that the Reflector is shown
 
@@ -48,7 +49,11 @@ class Recovery:
                 break
             if outcome.replan:  # an author's plan cannot change, but its harmless steps can be taken again
                 trail = way_back(self._journal.timeline, entry, self._inquiry.look())
-                all(self._inquiry.aside(action, planned=False).passed for action in trail)
+                for action in trail:
+                    if not (again := self._inquiry.aside(action, planned=False)).passed:
+                        raise StepFailed(
+                            f"on the way back to {entry.summary}, {again.summary}: {again.reason}"
+                        )
             entry = self._inquiry.attempt(step, entry.position)
         return entry
 
@@ -75,8 +80,11 @@ class Recovery:
         if not recovery.stands_in:
             self._inquiry.aside(action)
             return failed.committing and self._inquiry.holds_now(failed)
-        # It is held to the rule on repeats across the whole run.
-        context = replace(self._context, planned=True, recovering_since=time.time())
+        # It is held to the rule on repeats across the whole run, and commits only if the step would have.
+        commits = failed.committing or (
+            not failed.action.get("repeatable") and sounds_committing(failed.summary)
+        )
+        context = replace(self._context, planned=True, may_commit=commits, recovering_since=time.time())
         self._credit(self._inquiry.attempt(action, self._inquiry.next_aside(), context), failed)
         return failed.passed
 

@@ -75,6 +75,7 @@ class Attempt:
         restless = reaction.restless(device.earlier(), aim.scene)
         judge = Judge(aim.scene, self._records.situation, step.expect, entry.committing, aim.element)
         judge.sent, judge.submits, judge.restless = entry.sent, entry.submits, restless
+        judge.planned = self._context.planned
         resendable = commitment.is_safe_to_resend(step, aim, planned=self._context.planned)
         self._context.check_cancelled()
         self._journal.timeline.record(entry, before=aim.scene)

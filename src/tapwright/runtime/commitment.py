@@ -16,7 +16,12 @@ _TURNS_A_PAGE = re.compile(r"\W*(next|continue|back|previous|skip)( \w+)?\W*", r
 def is_committing(step: Gesture, aim: Aim, *, planned: bool) -> bool:
     """An author's word stands either way. The Planner's stands only where the rules are unsure."""
     nature = step.nature(aim)
-    if step.repeatable and aim.element and dismisses(aim.scene, aim.element):
+    if (
+        step.repeatable
+        and aim.element
+        and "submits" not in aim.element.flags
+        and dismisses(aim.scene, aim.element)
+    ):
         return False
     if step.repeatable is None or (planned and nature is not Nature.UNSURE):
         return nature is not Nature.REPEATABLE

@@ -15,12 +15,13 @@ from tapwright.runtime.captures import Captures
 from tapwright.runtime.config import RuntimeConfig
 from tapwright.runtime.context import TaskContext
 from tapwright.runtime.judgement import Judgement
+from tapwright.runtime.permission import check_within
 from tapwright.runtime.records import TaskRecords
 from tapwright.runtime.verdict import Judge
 from tapwright.runtime.watch import watch
 from tapwright.storage.journal import Journal
 from tapwright.storage.timeline import Entry, Judged
-from tapwright.tools.action import Action
+from tapwright.tools.action import Action, Gesture
 from tapwright.tools.finder import BUSY, POLL, Finder
 
 
@@ -49,11 +50,15 @@ class Executor:
             if earlier.passed:
                 return earlier
         timeout = self.config.action_timeout if step.timeout is None else step.timeout
+        leaves = isinstance(step, Gesture) and (step.leaves() or step.destination() is not None)
         brief = step.optional and step.timeout is None
         for _ in range(self.config.max_retries + 1):
             entry = Entry(context.run_id, context.task_id, position, str(step), step.to_dict())
             finder = self.finder(
-                context, self.config.optional_timeout if brief else timeout, scrolls=not step.optional
+                context,
+                self.config.optional_timeout if brief else timeout,
+                scrolls=not step.optional,
+                confined=not leaves,
             )
             attempt = Attempt(entry, context, finder, self.journal, self.captures)
             judgement, scene = attempt.make(step, timeout)
@@ -109,13 +114,17 @@ class Executor:
         self._conclude(entry, judgement, scene)
         context.listener(Event("action", entry.summary, entry.result))
 
-    def finder(self, context: TaskContext, timeout: float, *, scrolls: bool = True) -> Finder:
+    def finder(
+        self, context: TaskContext, timeout: float, *, scrolls: bool = True, confined: bool = False
+    ) -> Finder:
         """Every look through it honours a cancellation, and notices a late failure."""
         self._aftermath.enter(context.run_id)
 
         def heed(scene: Scene) -> None:
             context.check_cancelled()
             self._aftermath.heed(scene)
+            if confined and scene.elements:
+                check_within(scene.app, context, self.device)
 
         return Finder(self.device, timeout, heed=heed, retries=self.config.max_retries, scrolls=scrolls)
 

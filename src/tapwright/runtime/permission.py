@@ -6,7 +6,7 @@ from tapwright.drivers.device import Device
 from tapwright.runtime import commitment
 from tapwright.runtime.context import TaskContext
 from tapwright.storage.journal import Journal
-from tapwright.tools.action import Gesture
+from tapwright.tools.action import Gesture, Nature
 from tapwright.tools.finder import Aim
 
 
@@ -14,15 +14,12 @@ def check_permitted(
     step: Gesture, aim: Aim, context: TaskContext, position: int, device: Device, journal: Journal
 ) -> None:
     """Raises NotPermitted if the action may not be done, and NeedsPerson until one has answered."""
-    if context.apps and not step.leaves():
-        destination = step.destination()
-        app = device.driver.identify(destination) if destination else aim.scene.app
-        if not is_within(app, context, device):
-            raise NotPermitted(
-                f"{app} is outside this goal's apps", f"It may use: {', '.join(context.apps)}."
-            )
+    if context.apps and (destination := step.destination()):
+        check_within(device.driver.identify(destination), context, device)
     if not context.may_commit and commitment.is_committing(step, aim, planned=context.planned):
         raise NotPermitted(f"{step} may commit something, which this recovery may not")
+    if context.planned and step.doubles() and step.nature(aim) is Nature.COMMITTING:
+        raise NotPermitted(f"{step} could submit twice", "Tap it once.")
     repeats = _would_repeat(step, aim, context, journal)
     if not (step.approve or repeats):
         return
@@ -32,6 +29,11 @@ def check_permitted(
     question = f"This was already done once: {what}. Do it again?" if repeats else f"Go on to {what}?"
     if not journal.questions.ask(context.run_id, subject, "approval", question):
         raise NotPermitted("a person rejected it")
+
+
+def check_within(app: str, context: TaskContext, device: Device) -> None:
+    if not is_within(app, context, device):
+        raise NotPermitted(f"{app} is outside this goal's apps", f"It may use: {', '.join(context.apps)}.")
 
 
 def is_within(app: str, context: TaskContext, device: Device) -> bool:

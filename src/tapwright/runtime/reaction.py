@@ -38,13 +38,38 @@ def _gist(element: Element) -> Hashable:
     return element.role, label, *element.content[2:], element.offset, element.pixels
 
 
+def fresh(before: Scene, after: Scene) -> list[Element]:
+    """The arrivals, less what a keyboard had merely hidden."""
+    arrived, keyboard = arrivals(before, after), _keyboard_only_left(before, after)
+    if keyboard is None or not same_screen(before, after):
+        return arrived
+    return [each for each in arrived if each.role == "alert" or not keyboard.bounds.contains(*each.point)]
+
+
+def _keyboard_only_left(before: Scene, after: Scene) -> Element | None:
+    """The keyboard that has gone, if the fields hold what they held."""
+    keyboard = next((each for each in before.elements if each.role == "keyboard"), None)
+    if keyboard is None or any(each.role in ("keyboard", "dialog") for each in after.elements):
+        return None
+    held = {each.value for each in after.elements if each.role == "field"}
+    return keyboard if all(each.value in held for each in before.elements if each.role == "field") else None
+
+
 def reacted(before: Scene, after: Scene, ignoring: frozenset[Bounds], sent: Sequence[str]) -> bool:
+    """`sent` is what the action would send, if it is a submit."""
     if draft_remains(after, sent) and same_screen(before, after):
         # Whatever the conversation did meanwhile, a send that left its draft untouched did not do it.
         arrived = arrivals(before, after)
         return any(
             "invalid" in each.flags or not _is_talk(after, each) or is_ours(each, sent) for each in arrived
         )
+    if (
+        sent
+        and _keyboard_only_left(before, after)
+        and same_screen(before, after)
+        and not fresh(before, after)
+    ):
+        return False
     if _focus(after) not in (None, _focus(before)):
         return True
     faded = {each.bounds for each in before.elements if each.role == "alert"} - {

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
+from tapwright.core.conditions import Condition
 from tapwright.core.matching import fold
 from tapwright.core.scene import CONTROLS, Element, Scene
+from tapwright.core.selector import Selector
 from tapwright.perception.difference import arrivals, counterpart
 
 _VERB = r"(?:send|sent|deliver|delivered|save|saved|post|posted|submit|submitted|complete|completed)"
@@ -26,6 +28,14 @@ _GOOD_NEWS = re.compile(
     r"completed?|received|success(?:ful(?:ly)?)?|thank you|order number)\b"
 )
 _UNDER_WAY = re.compile(r"(?:sending|saving|submitting|posting|uploading|processing)(?:…|\.\.\.)")
+_NEGATION = re.compile(r"\b(?:not|never)\b|n't\b")
+_UNDONE = re.compile(
+    r"(?:\w+ ){0,3}(?:not|never|\w+n't) (?:be |been |yet )?(?:placed|paid|added|created|booked)\W*"
+)
+_UNSENT = re.compile(
+    r"\b(?:not (?:sent|delivered|saved)|declined|invalid|incorrect|wrong \w+|required|denied)\b"
+)
+_TROUBLE = re.compile(r"\b(?:network|connection|timed? ?out|offline|server|went wrong)\b")
 _GAVE_UP = re.compile(r"\W*(?:something went wrong|application error\b.*|aw, snap)\W*")
 _BARE = 6  # elements
 _CRASH = re.compile(r".{1,80} (?:keeps stopping|has stopped|isn't responding)\.?")
@@ -46,11 +56,36 @@ def is_notice(element: Element) -> bool:
 
 def is_bad_news(element: Element) -> bool:
     worded = element.role not in CONTROLS and _BAD_NEWS.search(fold(element.label))
-    return "invalid" in element.flags or is_notice(element) or bool(worded)
+    return is_failure(element) or bool(worded)
+
+
+def is_failure(element: Element) -> bool:
+    """Surer than bad news, which a message from a friend can be too."""
+    return "invalid" in element.flags or is_notice(element) or bool(_UNDONE.fullmatch(fold(element.label)))
 
 
 def is_good_news(text: str) -> bool:
-    return bool(_GOOD_NEWS.search(fold(text))) and not _BAD_NEWS.search(fold(text))
+    words = fold(text)
+    return bool(_GOOD_NEWS.search(words)) and not (_BAD_NEWS.search(words) or _NEGATION.search(words))
+
+
+def names_failure(expectation: Condition) -> bool:
+    """Whether it asks for an error message, as against a word or two that one happens to contain."""
+    for _, part in expectation.walk():
+        words = (
+            (part.contains or part.regex)
+            if isinstance(part, Selector)
+            else getattr(part, "scene_contains_text", None)
+        )
+        if words and not _BAD_NEWS.search(fold(words)) and (is_good_news(words) or len(words.split()) < 3):
+            return False
+    return True
+
+
+def says_unsent(element: Element) -> bool:
+    """It rules out that the action went through. "Network error" does not."""
+    words = fold(element.label)
+    return not _TROUBLE.search(words) and ("invalid" in element.flags or bool(_UNSENT.search(words)))
 
 
 def refusals(before: Scene, after: Scene, ours: Collection[str] = (), *, late: bool = False) -> list[Element]:

@@ -32,6 +32,7 @@ class Judge:
     sent: Sequence[str] = ()
     restless: frozenset[Bounds] = frozenset()
     submits: bool = False
+    planned: bool = False
     in_doubt: bool = False  # it may never have arrived, so a mere reaction proves nothing
     resumed: bool = False  # nobody was watching meanwhile, so the screen may be another one
     flashes: list[str] = field(default_factory=list)
@@ -53,7 +54,7 @@ class Judge:
         requests = decisive(traffic or ())
         self.requests = None if traffic is None else len(requests)
         same = same_screen(self.before, scene)
-        new = arrivals(self.before, scene) if same or not self.resumed else []
+        new = reaction.fresh(self.before, scene) if same or not self.resumed else []
         if same:
             self._note_flashes(scene, new)
         finding = self._finding(scene, new)
@@ -109,7 +110,14 @@ class Judge:
         stale = self._held_before and not any(each in new for each in finding.evidence)
         merely_covered = not finding.evidence and self._hides(scene)
         unsent = reaction.draft_remains(scene, self.sent) and self._is_ours(finding)
-        if stale or merely_covered or unsent:
+        # "Not sent" contains "sent".
+        sour = self.committing and finding.evidence and all(map(signs.is_failure, finding.evidence))
+        if (
+            stale
+            or merely_covered
+            or unsent
+            or (sour and not (self._is_ours(finding) or self._foresees_failure(finding)))
+        ):
             return Finding(False)
         if finding.evidence and all(_is_toast(scene, each) for each in finding.evidence):
             self._glimpse = finding
@@ -136,6 +144,10 @@ class Judge:
         if self._is_ours(finding) and scene.list_of(sign) and sign.ref < finding.evidence[0].ref:
             reason = f"an earlier message now shows {words}"
             self._refusal = Judgement(Verdict.UNKNOWN, reason, Cause.REFUSED, FAILURE_STANDS)
+        elif self.committing and self.requests is None and not any(map(signs.says_unsent, found)):
+            self._refusal = Judgement(
+                Verdict.UNKNOWN, f"the app showed {words}", Cause.UNANSWERED, FAILURE_STANDS
+            )
         else:
             self._refusal = refused(words)
 
@@ -143,10 +155,10 @@ class Judge:
         return any(signs.is_ours(each, self.sent) for each in finding.evidence)
 
     def _foresees_failure(self, finding: Finding) -> bool:
-        """The expectation is itself an error message, as in a test of a wrong password."""
-        return bool(
-            self.expect and finding and any(map(signs.is_bad_news, finding.evidence))
-        ) and not self._is_ours(finding)
+        """An author expects an error message, as in a test of a wrong password."""
+        if self.planned or not (self.expect and finding) or self._is_ours(finding):
+            return False
+        return any(map(signs.is_bad_news, finding.evidence)) and signs.names_failure(self.expect)
 
     def _hides(self, scene: Scene) -> bool:
         """What is missing may only be out of sight: behind a dialog or a login, or on a screen since left."""
@@ -175,7 +187,7 @@ class Judge:
         if rejected := rejection(requests, may_have_acted=bool(finding or self.sent)):
             return rejected
         if self.target and (other := signs.wrong_row(self.before, self.target, scene)):
-            verdict = Verdict.UNKNOWN if self.committing and requests else Verdict.NOT_ACHIEVED
+            verdict = Verdict.UNKNOWN if self.committing and self.requests != 0 else Verdict.NOT_ACHIEVED
             return Judgement(
                 verdict, f'"{other}" opened, not "{self.target.label}"', Cause.MISSED, FAILURE_STANDS
             )
@@ -192,7 +204,7 @@ class Judge:
                     Verdict.UNKNOWN, f"{other} changed in its place", Cause.STRAYED, FAILURE_STANDS
                 )
             return self._missed(self.effect, own)
-        if not reaction.reacted(self.before, scene, self.restless, self.sent):
+        if not reaction.reacted(self.before, scene, self.restless, self.sent if self.submits else ()):
             if self.committing and (traffic is None or traffic or self.in_doubt):
                 reason = "the screen did not react, but something may have been sent"
                 return Judgement(Verdict.UNKNOWN, reason, Cause.NO_PROOF)

@@ -93,6 +93,10 @@ class Gesture(Action):
         """Whether it only goes away from the app that is showing."""
         return False
 
+    def doubles(self) -> bool:
+        """Whether it touches its target more than once."""
+        return False
+
     def carries(self) -> str | None:
         """Text that it would send, besides what the fields already hold."""
         return None

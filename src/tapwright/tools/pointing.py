@@ -38,5 +38,8 @@ class PointAt(Touch):
             raise TargetError("the screen there is no longer the one that was pointed at")
         return Aim(scene, replace(under, point=self.point))
 
+    def doubles(self) -> bool:
+        return self.touches > 1
+
     def perform(self, device: Device, aim: Aim) -> None:
         device.driver.tap(aim.target, count=self.touches, hold=self.seconds)

@@ -17,9 +17,17 @@ from tapwright.tools.finder import Aim, Finder
 
 _COMMITS = re.compile(
     r"\b(send|submit|pay|buy|purchase|order|book|reserve|post|publish|save|delete|remove|discard|confirm|"
-    r"transfer|donate|subscribe|unsubscribe|accept|approve|sign up|register|call|yes|ok)\b",
+    r"transfer|donate|subscribe|unsubscribe|accept|approve|sign up|register|call|yes|ok|"
+    r"allow|agree|install|share|block)\b",
     re.IGNORECASE,
 )
+_MERELY_ABOUT = re.compile(
+    r"\b(order (history|details|status)|call (log|history)|address book)\b", re.IGNORECASE
+)
+
+
+def sounds_committing(words: str) -> bool:
+    return _COMMITS.search(_MERELY_ABOUT.sub("", words)) is not None
 
 
 def submits(element: Element) -> bool:
@@ -27,7 +35,7 @@ def submits(element: Element) -> bool:
     if "submits" in element.flags:
         return True
     names = (*element.names, re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", element.id.rpartition("/")[2]))
-    return any(_COMMITS.search(name) for name in names if len(name.split()) <= 5)
+    return any(sounds_committing(name) for name in names if len(name.split()) <= 5)
 
 
 class Touch(Gesture):
@@ -39,6 +47,9 @@ class Touch(Gesture):
 
     def nature(self, aim: Aim) -> Nature:
         return Nature.COMMITTING if submits(aim.target) else Nature.UNSURE
+
+    def doubles(self) -> bool:
+        return self.count > 1
 
     def perform(self, device: Device, aim: Aim) -> Effect | None:
         device.driver.tap(aim.target, count=self.count, hold=self.hold)

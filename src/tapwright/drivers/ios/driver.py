@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from tapwright.core.errors import DeviceError, NotDelivered, SetupError, Unsupported
 from tapwright.core.matching import fold
 from tapwright.core.scene import Direction, Element, Scene
 from tapwright.drivers.ios import address as addresses
-from tapwright.drivers.ios.apps import Apps
+from tapwright.drivers.ios.apps import HOME_SCREEN, Apps
 from tapwright.drivers.ios.entry import Entry
 from tapwright.drivers.ios.finger import Finger
 from tapwright.drivers.ios.screen import Screen, shows
@@ -21,6 +22,7 @@ _CHARACTERS = {"enter": "\n", "tab": "\t", "backspace": "\b"}
 
 class IosDriver(Driver):
     platform = "ios"
+    _asker = HOME_SCREEN  # the app last opened or seen
 
     def __init__(self, address: str, folder: Path) -> None:
         self._wda = Wda(self.canonical(address))
@@ -39,7 +41,12 @@ class IosDriver(Driver):
         return addresses.canonical(address)
 
     def observe(self) -> Scene:
-        return self._screen.scene()
+        scene = self._screen.scene()
+        # The system draws an alert, but it is the app that asks.
+        if scene.app == HOME_SCREEN and any(each.role == "dialog" for each in scene.elements):
+            return replace(scene, app=self._asker)
+        self._asker = scene.app
+        return scene
 
     def screenshot(self) -> bytes:
         return self._screen.picture()
@@ -60,7 +67,8 @@ class IosDriver(Driver):
                 "WebDriverAgent cannot grant permissions",
                 "Answer the system's alert with a step such as {tap: Allow, optional: true}.",
             )
-        return self._apps.open(app.strip(), restart=restart)
+        self._asker = self._apps.open(app.strip(), restart=restart)
+        return self._asker
 
     def stop(self, app: str) -> None:
         self._apps.stop(app.strip())
