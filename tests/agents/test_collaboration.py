@@ -209,7 +209,7 @@ def test_enter_in_place_of_send_is_still_sending(truth):
     with team(ENTER) as (phone, _):
         phone.run(steps(open_chat(), send("hello"), answered()))
         typing, tap = send("bye")
-        run = phone.run(steps(typing, tap, answered(), typing, tap | {"tap": "Dispatch", "timeout": 0.1}))
+        run = phone.run(steps(typing, tap, answered(), typing, tap | {"tap": "Send now", "timeout": 0.1}))
     assert (run.status, truth.sent.count(("Bob", "bye"))) == ("waiting", 1)
     assert "already done once" in run.question["text"]
 

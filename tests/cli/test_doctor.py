@@ -40,7 +40,6 @@ def test_the_one_attached_phone_is_listed_read_and_used(cli, android, phone, chr
     [
         ("unauthorise", "USB debugging"),
         ("hold_by_another_client", "automation"),
-        ("pull_cable", "is not attached"),
     ],
 )
 def test_each_failure_of_a_phone_names_its_fix(cli, android, spoil, words):
@@ -48,6 +47,11 @@ def test_each_failure_of_a_phone_names_its_fix(cli, android, spoil, words):
     outcome = cli("doctor", "--device", android.device)
     assert outcome.status == 2
     assert words in outcome.out
+
+
+def test_a_phone_that_is_not_plugged_in_is_named(cli, android):
+    outcome = cli("doctor", "--device", "android:R58M000")
+    assert (outcome.status, "R58M000 is not attached" in outcome.out) == (2, True)
 
 
 def test_a_phone_that_connects_but_cannot_be_read_is_not_called_ready(cli, phone):

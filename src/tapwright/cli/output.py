@@ -116,9 +116,12 @@ def note(text: str) -> None:
 
 def scene(seen: Scene) -> dict[str, Any]:
     shown = ("ref", "role", "label", "value", "bounds", "hint", "id", "parent", "flags", "options")
-    data = seen.to_dict()
-    elements = [{key: each[key] for key in shown} for each in data["elements"]]
-    return {key: data[key] for key in ("platform", "app", "location", "size")} | {"elements": elements}
+    elements = [
+        {key: getattr(each, key) for key in shown} | {"flags": sorted(each.flags)} for each in seen.elements
+    ]
+    return {key: getattr(seen, key) for key in ("platform", "app", "location", "size")} | {
+        "elements": elements
+    }
 
 
 def command(*words: str) -> str:

@@ -106,17 +106,19 @@ class Element:
         return f'{self.role} "{self.label}"' if self.label else self.role
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _FIELDS} | {"flags": sorted(self.flags)}
+        """Less what is at its default, which keeps the journal small."""
+        data = {name: value for name, default in _DEFAULTS if (value := getattr(self, name)) != default}
+        return data | {"flags": sorted(self.flags)}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {name: shape(data[name]) for name, shape in _SHAPES.items()})
+        return cls(**data | {name: shape(data[name]) for name, shape in _SHAPES.items() if name in data})
 
 
 _STATES: frozenset[Flag] = frozenset({"disabled", "checked", "selected", "expanded", "invalid"})
 _COUNTS = re.compile(r"\(\d+\)|\d\d?:\d\d(:\d\d)?|^\d+$")  # "Inbox (3)", a clock, a badge
 _DIGITS = re.compile(r"[\d()]")
-_FIELDS = tuple(field.name for field in fields(Element))
+_DEFAULTS = tuple((field.name, field.default) for field in fields(Element))
 _SHAPES: dict[str, Callable[[Any], Any]] = {
     "bounds": Bounds._make,
     "point": tuple,

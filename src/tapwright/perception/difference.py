@@ -91,7 +91,7 @@ def _shifts(before: Scene, after: Scene, pairs: list[Pair]) -> list[tuple[Elemen
 
 
 def _scrolled_out(element: Element, before: Scene, shifts: list[tuple[Element, Element, int]]) -> bool:
-    home = before.list_of(element)
+    home = before.list_of(element) if shifts else None
     return any(
         was is home
         and ("more_up" if shift < 0 else "more_down") in now.flags

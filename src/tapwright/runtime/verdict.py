@@ -45,6 +45,7 @@ class Judge:
             on_a_bubble and self.target is not None and self.target.role in ("text", "row")
         )
         self._held_before = must_be_new and bool(self._expected(self.before, []))
+        self._compared: tuple[Scene, bool, list[Element]] | None = None
         self._glimpse: Finding | None = None
         self._refusal: Judgement | None = None
 
@@ -53,10 +54,7 @@ class Judge:
             traffic = ()
         requests = decisive(traffic or ())
         self.requests = None if traffic is None else len(requests)
-        same = same_screen(self.before, scene)
-        new = reaction.fresh(self.before, scene) if same or not self.resumed else []
-        if same:
-            self._note_flashes(scene, new)
+        same, new = self._compare(scene)
         finding = self._finding(scene, new)
         # A form is allowed to complain while it is being filled in, and another screen may show old errors.
         posted = any(each.method not in ("GET", "SEND") for each in requests)
@@ -90,6 +88,15 @@ class Judge:
             reason = f'the rows moved under the touch, which may have reached "{row.label}"'
             return Judgement(Verdict.UNKNOWN, reason, Cause.STRAYED, FAILURE_STANDS)
         return self._without_proof(scene, traffic)
+
+    def _compare(self, scene: Scene) -> tuple[bool, list[Element]]:
+        """Whether it is the same screen, and what is new. The look that confirms usually finds no change."""
+        if self._compared is None or self._compared[0] != scene:
+            same = same_screen(self.before, scene)
+            new = reaction.fresh(self.before, scene) if same or not self.resumed else []
+            self._note_flashes(scene, new if same else [])
+            self._compared = scene, same, new
+        return self._compared[1:]
 
     def _expected(self, scene: Scene, new: list[Element]) -> Finding:
         if self.expect is None:

@@ -8,7 +8,7 @@ from tapwright import secret
 from tapwright.core.errors import DeviceError, StepFailed, Unsupported
 from tapwright.core.scene import Bounds
 from tapwright.drivers.practice.widgets import at
-from testbeds.ios_screen import SPRINGBOARD, Widget
+from testbeds.ios_screen import Widget
 from tests.drivers.ios.helpers import chat, fails, find, labels, launch, widget
 
 
@@ -64,7 +64,7 @@ def test_a_system_alert_is_the_whole_scene_until_it_is_answered(phone, wda):
     phone.open("Messages")
     wda.iphone.ask("“Messages” Would Like to Send You Notifications", "Don’t Allow", "Allow")
     scene = phone.look()
-    assert scene.app == SPRINGBOARD
+    assert scene.app == "com.apple.MobileSMS"  # the app that asks
     assert [each.role for each in scene.elements] == ["dialog", "text", "button", "button"]
     assert wda.iphone.answers == []  # nothing answers it for the user
     phone.tap("Don't Allow", expect={"visible": "Bob"})
