@@ -245,3 +245,18 @@ def test_the_planner_cannot_double_tap_a_submit(truth):
     with planned({"actions": [*TO_BOB, TYPE, SEND | {"do": "double_tap"}]}, BLOCKED) as (phone, model):
         phone.do("Say hello to Bob")
     assert (truth.sent, "could submit twice" in model.prompts[1]) == ([], True)
+
+
+def test_a_popup_that_took_the_send_is_not_evidence(truth):
+    truth.inject("popup_first", on="Send")
+    claim = {"done": {"evidence": {"new": "Enjoying this app?"}}}
+    with planned({"actions": [*TO_BOB, TYPE, {"do": "tap", "target": "Send"}]}, claim, BLOCKED) as (phone, _):
+        assert (phone.do("Say hello to Bob").status, truth.sent) == ("failed", [])
+
+
+def test_the_planner_can_wait_for_any_reply():
+    wait = {"do": "assert", "expect": {"new": {"role": "text"}}}
+    with planned({"actions": [*TO_BOB, TYPE, SEND, wait]}, BLOCKED) as (phone, model):
+        phone.do("Say hello to Bob and wait")
+    assert '"text"}}: achieved' in model.prompts[1]
+    assert "Re: hello" in model.prompts[1]

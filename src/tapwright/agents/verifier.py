@@ -127,7 +127,9 @@ def _changes(before: Scene, after: Scene) -> list[str]:
 
 
 def _text(observation: Observation, entry: Entry, changes: list[str]) -> str:
-    traffic = {None: "cannot be seen", 0: "none left"}.get(entry.requests, "its request was answered")
+    traffic = {None: "cannot be seen", 0: "no request was made"}.get(
+        entry.requests, "its request was answered"
+    )
     parts = [
         f"Action: {entry.summary}",
         f"Expected: {prompt.quoted(entry.action.get('expect', 'nothing was stated'))}",

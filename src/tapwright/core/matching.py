@@ -46,11 +46,7 @@ def select(
 
 
 def _fits(element: Element, selector: Selector) -> bool:
-    if (
-        selector.role
-        and selector.role != element.role
-        and not (selector.role == "row" and "row" in element.flags)
-    ):
+    if selector.role and not _plays(element, selector.role):
         return False
     if selector.id is not None and not (
         element.id and selector.id in (element.id, element.id.rpartition("/")[2])
@@ -65,6 +61,13 @@ def _fits(element: Element, selector: Selector) -> bool:
     if any(getattr(selector, state) is (state not in element.flags) for state in _STATES):
         return False
     return _is_named(element, selector)
+
+
+def _plays(element: Element, role: str) -> bool:
+    """A card is a row whatever else it is, and a row that is only words, such as a bubble, is text."""
+    if role == "text" and element.role == "row":
+        return not element.flags & {"borrowed", "tappable"}
+    return role == element.role or (role == "row" and "row" in element.flags)
 
 
 def _is_named(element: Element, selector: Selector) -> bool:

@@ -10,7 +10,9 @@ from tapwright.core.models import Cause, Delivery, Verdict
 from tapwright.core.scene import Scene
 from tapwright.perception.difference import arrivals
 from tapwright.runtime.baseline import Baseline
-from tapwright.semantic.scene import blocker
+from tapwright.runtime.reaction import draft_remains
+from tapwright.runtime.signs import is_good_news
+from tapwright.semantic.scene import blocker, dismisses
 from tapwright.storage.timeline import Entry, Timeline
 
 _ORDERS_A_COMMIT = re.compile(
@@ -47,13 +49,7 @@ class EvidenceCheck:
         self._acts = [
             each for each in history if each.dispatched and each.delivery is not Delivery.NOT_DELIVERED
         ]
-        # A touch that came to nothing, and was no submit, says nothing about the goal.
-        weighty = [
-            each
-            for each in self._acts
-            if each.committing and (each.submits or each.cause is not Cause.NO_REACTION)
-        ]
-        self._last = weighty[-1] if weighty else None
+        self._last = next(filter(self._is_weighty, reversed(self._acts)), None)
 
     def objection(self, scene: Scene) -> str | None:
         """Why the goal is not shown to be complete on this fresh screen or in the journal; None if it is."""
@@ -62,22 +58,25 @@ class EvidenceCheck:
             return f"{failed.summary} did not pass, and nothing has made up for it"
         if last is None and _ORDERS_A_COMMIT.search(self._goal):
             return "the goal asks for something to be sent or changed, and no committing action was done"
+        popup = last is not None and self._only_met_a_popup(last)
+        if last and popup and self._acts[-1] is last:
+            return f"{last.summary} only brought up a dialog, and nothing shows that it went through"
         # The journal speaks for the last committing action, whose sign may since have left the screen.
-        if (
-            last
-            and last.before
-            and last.after
-            and newly(self._evidence, self._scene(last.before), self._scene(last.after))
-        ):
+        if last and not popup and self._brought_about(last):
             return None
+        return self._objection_on(scene)
+
+    def _objection_on(self, scene: Scene) -> str | None:
+        last = self._last
         baseline = Baseline(self._timeline, self._acts[self._acts.index(last) if last else 0 :])
         finding = holds(
             self._evidence, scene, [baseline.flashed(scene), Arrivals(scene, baseline.arrivals(scene))]
         )
         if not finding:
             return f"{self._evidence} does not hold"
-        if self._is_a_draft(finding):
-            return f"{self._evidence} is only what was typed, and the goal asks for more"
+        unsent = last and last.submits and last.verdict is Verdict.REACTED and draft_remains(scene, last.sent)
+        if unsent or self._is_a_draft(finding):
+            return f"{self._evidence} does not show that what was typed has been sent"
         befores = (self._scene(each.before) for each in self._acts if each.before)
         if not finding.evidence and (blocker(scene) or all(holds(self._evidence, each) for each in befores)):
             return f"{self._evidence} is a mere absence, which no action was seen to bring about"
@@ -90,6 +89,31 @@ class EvidenceCheck:
             if not (flashed or newly(self._evidence, self._scene(last.before), scene)):
                 return f"{self._evidence} held before {last.summary} too, so it does not show its effect"
         return None
+
+    def _brought_about(self, entry: Entry) -> bool:
+        before, after = entry.before, entry.after
+        return bool(before and after and newly(self._evidence, self._scene(before), self._scene(after)))
+
+    def _is_weighty(self, entry: Entry) -> bool:
+        """Sending a popup away says nothing about the goal; nor does a mere touch that came to nothing."""
+        if not entry.committing or (not entry.submits and entry.cause is Cause.NO_REACTION):
+            return False
+        before = self._scene(entry.before) if entry.before and entry.target is not None else None
+        return not (before and blocker(before) and dismisses(before, before.elements[entry.target or 0]))
+
+    def _only_met_a_popup(self, last: Entry) -> bool:
+        """A popup can take the touch that was meant for a submit. That is a reaction, and no more."""
+        if (
+            last.verdict is not Verdict.REACTED
+            or last.requests
+            or not (last.submits and last.before and last.after)
+        ):
+            return False
+        before, after = self._scene(last.before), self._scene(last.after)
+        if blocker(before) or (dialog := blocker(after)) is None:
+            return False
+        told = any(is_good_news(each.label) for each in after.inside(dialog))
+        return not (told and last.requests is None)
 
     def _held_all_along(self, scene: Scene) -> bool:
         scenes = [*(self._scene(each.before) for each in self._acts if each.before), scene]

@@ -126,7 +126,7 @@ def history_text(history: Sequence[Entry]) -> str:
 
 
 def _line(entry: Entry) -> str:
-    detail = "" if entry.passed else f" {quoted(entry.reason[:500])}"
+    detail = "" if entry.passed and not entry.reason.startswith("by ") else f" {quoted(entry.reason[:500])}"
     flashes = (
         f", showing {quoted([text[:100] for text in entry.flashes])}"
         if entry.flashes and entry.committing
